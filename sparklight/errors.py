@@ -1,0 +1,38 @@
+"""The one exception type, and the registry of its codes. A code is never renamed."""
+
+from typing import Any
+
+CODES = {
+    "E_SCENARIO_IO": "A scenario cannot be read, none was found, or the output folder cannot be written.",
+    "E_SCENARIO_SCHEMA": "A scenario has bad syntax, an unknown key, a wrong type or a bad name.",
+    "E_SCENARIO_STEP": "A step cannot run as written.",
+    "E_SCENE_IO": "A scene cannot be read.",
+    "E_SCENE_SCHEMA": "A scene has bad syntax, an unknown key, a wrong type, a bad name or an impossible value.",
+    "E_ASSERT_FAILED": "An assertion does not hold.",
+    "E_PATH_NOT_FOUND": "A path, entity or component is not in the world.",
+    "E_BAD_VALUE": "An edit or a call was given a value that it cannot take.",
+    "E_SCRIPT": "A script failed to load, or a system raised an exception.",
+    "E_LIMIT": "Input is past a stated limit.",
+    "E_GOLDEN_MISSING": "A screenshot has no golden image.",
+    "E_GOLDEN_MISMATCH": "A screenshot differs from its golden image.",
+    "E_GOLDEN_SIZE": "A screenshot and its golden image differ in size.",
+    "E_IMAGE_IO": "An image cannot be read or written.",
+    "E_RENDERER_UNAVAILABLE": "The renderer that was asked for cannot run here.",
+    "E_SNAPSHOT_FILE": "A snapshot is damaged, or is not a snapshot.",
+    "E_SNAPSHOT_MISMATCH": "A snapshot does not belong to this world.",
+    "E_REPLAY_FILE": "A replay is damaged, or is not a replay.",
+    "E_SIM_VERSION": "A run made by another `sim_version` cannot be verified or joined.",
+    "E_DESYNC": "Two peers disagree about a confirmed frame.",
+}
+
+
+class SparklightError(Exception):
+    """The base of every error. `path` is a JSON Pointer into the world or the file at fault."""
+
+    def __init__(self, code: str, message: str, path: str | None = None) -> None:
+        assert code in CODES, code
+        super().__init__(f"{code}: {message}")
+        self.code, self.message, self.path = code, message, path
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code, self.message, self.path)

@@ -1,0 +1,47 @@
+"""Finding the files that users name, and writing files so that no reader sees half of one."""
+
+import os
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+
+def resolve(base: Path, text: str) -> Path:
+    """The absolute path that `text` names from the folder `base`, whether or not it exists.
+
+    Backslashes are separators. If nothing has exactly that name, one that differs only by Unicode
+    normalisation is taken: macOS and zip tools store "é" as two code points, and editors type one.
+    """
+    path = Path(os.path.normpath(base.absolute() / text.replace("\\", "/")))
+    if str(path).isascii() or os.path.lexists(path):
+        return path
+    found = Path(path.anchor)
+    for part in path.parts[1:]:
+        found /= _spelling_on_disk(found, part)
+    return found
+
+
+def _spelling_on_disk(folder: Path, name: str) -> str:
+    if name.isascii() or os.path.lexists(folder / name):
+        return name
+    wanted = unicodedata.normalize("NFC", name)
+    with suppress(OSError, ValueError):
+        for entry in sorted(folder.iterdir()):
+            if unicodedata.normalize("NFC", entry.name) == wanted:
+                return entry.name
+    return name
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Replaces the file whole or not at all, and makes its folders. Raises OSError."""
+    # The temporary name is short, so that it fits wherever the final one does.
+    temporary = path.parent / f".{os.urandom(8).hex()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        temporary.write_bytes(data)
+        temporary.replace(path)
+    except ValueError as error:
+        raise OSError(f"{str(path)!r} is not a valid file name") from error
+    finally:
+        with suppress(OSError, ValueError):
+            temporary.unlink()

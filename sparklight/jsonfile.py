@@ -1,0 +1,215 @@
+"""Reads JSON as people save it, and refuses the rest with the file, line, column and cause.
+
+A clean file costs one pass of the standard library's parser and a few byte scans. The slower,
+explaining passes run only on a file that has given cause.
+"""
+
+import codecs
+import json
+import math
+import re
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from sparklight.errors import SparklightError
+
+MAX_BYTES = 256 * 2**20
+MAX_DEPTH = 64
+
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+_COMMENT = rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))"
+_TRAILING_COMMA = rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])"
+_TOKEN = rf"({_STRING})(\s*+:)?|[{{}}]|NaN|-?Infinity|-?\d[\d.eE+-]*"
+
+_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}')
+_ONE_BRACKET_KIND = bytes.maketrans(b"{}", b"[]")
+_NUMBER_SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
+
+# What the text at a syntax error starts with, and what its author most likely meant.
+_HINTS = (
+    (r"\s*\Z", "the file ends too soon; is it cut short?"),
+    (r"['`]", "strings need double quotes"),
+    (r"[“”„‘’«»]", 'this is a typographic quote; use a plain "'),
+    (r"[−–—]", "this is a typographic dash; use a plain -"),
+    (r"(True|False|None|TRUE|FALSE|NULL)\b", "JSON spells these true, false and null"),
+    (r"#", "a comment starts with //, not #"),
+    (r"\\", "write a backslash as \\\\, or use / in paths"),
+    (r"[.+]\d", "a number starts with a digit or a minus sign"),
+    (r"(<<<<<<<|=======|>>>>>>>)", "this is a merge conflict marker"),
+    (r"\n", "a string is not closed on its line"),
+)
+
+
+def read_json(path: Path, io_code: str, schema_code: str) -> Any:
+    """The file's value. An unreadable file raises `io_code`, bad text `schema_code`, and too much `E_LIMIT`."""
+    data = _read_bytes(path, io_code)
+    try:
+        return _parse(_decode(data))
+    except RecursionError:
+        raise SparklightError("E_LIMIT", f"{path} is nested more than {MAX_DEPTH} levels deep") from None
+    except json.JSONDecodeError as error:
+        raise SparklightError(schema_code, f"{path}, line {error.lineno}, column {error.colno}: {error.msg}") from None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """` (did you mean "x"?)` for the known word nearest to `word`, or nothing if none is near."""
+    import difflib
+
+    by_folded = {name.casefold(): name for name in known}
+    nearest = difflib.get_close_matches(str(word)[:100].casefold(), by_folded, n=1)
+    return f' (did you mean "{by_folded[nearest[0]]}"?)' if nearest else ""
+
+
+def pointer(*parts: object) -> str:
+    """The JSON Pointer with these keys and indices."""
+    return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in parts)
+
+
+def _read_bytes(path: Path, io_code: str) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever
+            cause = "it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not a regular file"
+            raise SparklightError(io_code, f"cannot read {path}: {cause}")
+        if status.st_size > MAX_BYTES:
+            raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is 256 MiB")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise SparklightError(io_code, f"cannot read {path}: there is no such file{_near_name(path)}") from None
+    except OSError as error:
+        raise SparklightError(io_code, f"cannot read {path}: {error.strerror or error}") from None
+    except ValueError:
+        raise SparklightError(io_code, f"cannot read {str(path)!r}: it is not a valid file name") from None
+
+
+def _near_name(path: Path) -> str:
+    try:
+        ending = "".join(path.suffixes[-2:]).casefold()
+        return suggest(path.name, [each.name for each in path.parent.iterdir() if ending in each.name.casefold()])
+    except OSError:
+        return ""
+
+
+def _decode(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8-sig":
+        data, encoding = data.removeprefix(codecs.BOM_UTF8), "utf-8"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(encoding, "replace")
+        cause = f"byte 0x{data[error.start]:02X} is not valid {encoding.upper()}"
+        advice = "the file is binary, or in a legacy code page such as Windows-1252; save it as UTF-8"
+        raise json.JSONDecodeError(f"{cause}: {advice}", before, len(before)) from None
+    # Some tools add a second byte-order mark, or pad the end.
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _parse(text: str) -> Any:
+    if not text or text.isspace():
+        raise json.JSONDecodeError("the file is empty", text, 0)
+    try:
+        return _parse_strict(text)
+    except (json.JSONDecodeError, RecursionError):
+        for pattern in (_COMMENT, _TRAILING_COMMA):
+            text = re.sub(pattern, _blank, text)
+    try:
+        return _parse_strict(text)
+    except json.JSONDecodeError as error:
+        raise json.JSONDecodeError(_with_hint(error), text, error.pos) from None
+
+
+def _blank(match: re.Match[str]) -> str:
+    """Spaces in place of a comment or comma, so that lines and columns stay true."""
+    found = match[1]
+    if found is None:
+        return match[0]
+    if found.startswith("/*") and not found[2:].endswith("*/"):
+        raise json.JSONDecodeError("this comment is never closed", match.string, match.start())
+    return re.sub(r"[^\n]", " ", found)
+
+
+def _parse_strict(text: str) -> Any:
+    data = text.encode()
+    if _too_deep(data):
+        raise RecursionError
+    try:
+        value = json.loads(text, object_pairs_hook=_object, parse_constant=_refuse)
+    except json.JSONDecodeError:
+        raise
+    except ValueError as error:  # from a hook, or an integer of thousands of digits: neither knows its place
+        _check_tokens(text)
+        raise json.JSONDecodeError(str(error), text, 0) from None
+    shape = data.translate(_NUMBER_SHAPE, b"+")
+    if b"0e000" in shape or b"0" * 200 in shape or b"\\ud" in data or b"\\uD" in data:
+        _check_tokens(text)
+    return value
+
+
+def _too_deep(data: bytes) -> bool:
+    """Whether brackets outside strings nest past the limit. Each pass peels the innermost level."""
+    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
+    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    for _ in range(MAX_DEPTH):
+        brackets = brackets.replace(b"[]", b"")
+    return b"[]" in brackets or b"[" * (MAX_DEPTH + 1) in brackets
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) != len(pairs):
+        raise ValueError("duplicate key")
+    return result
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is not allowed")
+
+
+def _check_tokens(text: str) -> None:
+    """Raises at the first duplicate key, number that is not finite, or half of a surrogate pair."""
+    open_objects: list[set[str]] = []
+    for match in re.finditer(_TOKEN, text):
+        token, fault = match[0], None
+        if token == "{":
+            open_objects.append(set())
+        elif token == "}":
+            open_objects.pop()
+        elif match[1]:
+            string = json.loads(match[1])
+            if re.search("[\ud800-\udfff]", string):
+                fault = "this string has half of a surrogate pair, which is no character"
+            elif match[2] and string in open_objects[-1]:
+                fault = f"duplicate key {match[1]}"
+            elif match[2]:
+                open_objects[-1].add(string)
+        elif token in ("NaN", "Infinity", "-Infinity"):
+            fault = f"{token} is not allowed; numbers must be finite"
+        elif _overflows(token):
+            fault = f"the number {token[:20]}{'...' * (len(token) > 20)} is too large; numbers must be finite"
+        if fault:
+            raise json.JSONDecodeError(fault, text, match.start())
+
+
+def _overflows(number: str) -> bool:
+    try:
+        return math.isinf(float(number))
+    except ValueError:  # thousands of digits, and then a typo
+        return True
+
+
+def _with_hint(error: json.JSONDecodeError) -> str:
+    if not error.msg[0].isupper() or error.msg.startswith(("NaN", "Infinity")):  # one of ours, complete already
+        return error.msg
+    message = error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
+    for pattern, hint in _HINTS:
+        if re.compile(pattern).match(error.doc, error.pos):
+            return f"{message}: {hint}"
+    character = error.doc[error.pos]
+    if not character.isprintable():
+        return f"{message}: found the invisible character U+{ord(character):04X}"
+    found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    return f"{message}, at {found!r}"

@@ -1,0 +1,1 @@
+"""Physics in two dimensions."""

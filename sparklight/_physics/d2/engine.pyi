@@ -1,0 +1,34 @@
+from collections.abc import Collection
+
+from _typeshed import ReadableBuffer
+
+from sparklight._state.store import Store
+
+_Vector = tuple[float, float]
+
+class Physics:
+    """Adds its regions to the store: `physics` (one row, at its defaults), its components' tables, and its own."""
+
+    def __init__(self, store: Store, threads: int = 1) -> None: ...
+    def settings_edited(self) -> None:
+        """After a write to the `physics` row. Wakes everything if gravity or `sleep` changed."""
+    def edited(self, slot: int, effects: int) -> None:
+        """After an entity's rows were written, added or removed. Once for a whole edit is enough."""
+    def edited_many(self, slots: ReadableBuffer, effects: int) -> None:
+        """The same for a buffer of uint32 slots."""
+    def joints_of(self, slot: int) -> list[int]:
+        """The slots of the joints that hold this entity, in entity order. They must be removed before it."""
+    def removing(self, slot: int) -> None:
+        """Before an entity is destroyed. Ends its contacts and overlaps, with their events."""
+    def repair(self) -> None:
+        """Straight after `Store.thaw`."""
+    def step(self, frame: int) -> list[int] | None:
+        """One step, without the GIL. Returns the slots of joints that broke, for the caller to remove."""
+    def check_state(self) -> str | None:
+        """What is wrong with rows from outside that the field descriptions cannot catch. Call before `repair`."""
+    def raycast(
+        self, origin: _Vector, direction: _Vector, max_distance: float, mask: int, ignore: Collection[int]
+    ) -> tuple[int, int, _Vector, _Vector, float] | None:
+        """The nearest hit's slot, collider index, point, normal and distance. `direction` need not be a unit."""
+    def drop_caches(self, margin: float = 1.0) -> None:
+        """Forgets all that is not state, scales the fat boxes' margin and fills scratch memory with garbage."""

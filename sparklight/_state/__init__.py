@@ -1,0 +1,1 @@
+"""All that can affect the future, as self-describing regions of plain rows."""

@@ -1,0 +1,3 @@
+from _typeshed import ReadableBuffer
+
+def hash_bytes(data: ReadableBuffer, seed: int = 0) -> int: ...

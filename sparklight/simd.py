@@ -1,0 +1,27 @@
+"""Chooses the SIMD path, once, at import. Every path gives the same bits."""
+
+import os
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+from sparklight._cpu import can_run
+from sparklight.errors import SparklightError
+
+_SLOWEST_FIRST = ("scalar", "sse2", "neon", "avx2", "avx512")
+
+
+def _is_built(path: str) -> bool:
+    kernels = Path(__file__).parent / "_physics" / "d2"
+    return path == "scalar" or (path != "neon" and not kernels.exists()) or any((kernels / f"lanes_{path}{suffix}").exists() for suffix in EXTENSION_SUFFIXES)
+
+
+def _select(available: tuple[str, ...]) -> str:
+    forced = os.environ.get("SPARKLIGHT_SIMD", "").strip().lower()
+    if forced and forced not in available:
+        message = f'SPARKLIGHT_SIMD is "{forced}", but this build and processor have only {", ".join(available)}'
+        raise SparklightError("E_BAD_VALUE", message)
+    return forced or available[-1]
+
+
+AVAILABLE = tuple(path for path in _SLOWEST_FIRST if can_run(path) and _is_built(path))
+SELECTED = _select(AVAILABLE)

@@ -1,0 +1,3 @@
+from sparklight._raster.canvas import Canvas
+
+def draw_overlay(canvas: Canvas, lines: bytes, polygons: bytes, points: bytes) -> None: ...

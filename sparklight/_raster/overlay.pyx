@@ -97,7 +97,7 @@ cdef size_t count_rows(str name, bytes rows, size_t row_size) except? 0:
 
 
 def draw_overlay(Canvas canvas not None, bytes lines not None, bytes polygons not None, bytes points not None):
-    """Draws packed `PolygonRow`s with their `PointRow`s, and then `LineRow`s. Shapes that are not finite are left out."""
+    """Draws packed `PolygonRow`s with their `PointRow`s, and then `LineRow`s. It skips any that is not finite."""
     cdef const LineRow *line_rows = <const LineRow *><const char *>lines
     cdef const PolygonRow *polygon_rows = <const PolygonRow *><const char *>polygons
     cdef const PointRow *corners = <const PointRow *><const char *>points

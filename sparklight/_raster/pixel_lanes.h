@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "sparklight/_state/portable.h"
+
 #if SL_WIDTH == 1
 
 typedef uint32_t sl_words;
@@ -19,7 +21,7 @@ static inline void px_store(uint32_t *to, sl_words v) {
     const uint8_t b[4] = {(uint8_t)v, (uint8_t)(v >> 8), (uint8_t)(v >> 16), (uint8_t)(v >> 24)};
     memcpy(to, b, 4);
 }
-static inline sl_words px_gather(const uint32_t *from, sl_words index) { return px_load(from + index); }
+static inline sl_words px_gather(const uint32_t *from, const sl_words *index) { return px_load(from + *index); }
 static inline sl_words px_words(uint32_t x) { return x; }
 static inline sl_reals px_reals(float x) { return x; }
 static inline sl_words px_lane_numbers(void) { return 0; }
@@ -46,7 +48,7 @@ typedef float sl_reals __attribute__((vector_size(4 * SL_WIDTH)));
 #endif
 #define PX_SAME(lane) x
 #define PX_NUMBER(lane) lane
-#define PX_FETCH(lane) from[index[lane]]
+#define PX_FETCH(lane) from[((const uint32_t *)index)[lane]]
 
 static inline sl_words px_load(const uint32_t *from) { sl_words v; memcpy(&v, from, sizeof v); return v; }
 static inline void px_store(uint32_t *to, sl_words v) { memcpy(to, &v, sizeof v); }
@@ -75,9 +77,14 @@ static inline sl_reals px_max(sl_reals a, sl_reals b) { return px_pick((sl_words
 static inline sl_reals px_min(sl_reals a, sl_reals b) { return px_pick((sl_words)(a < b), a, b); }
 #endif
 
-static inline sl_words px_gather(const uint32_t *from, sl_words index) {
+static inline sl_words px_gather(const uint32_t *from, const sl_words *index) {
 #if SL_WIDTH == 8
-    return (sl_words)_mm256_i32gather_epi32((const int *)from, (__m256i)index, 4);
+    /* Broadcasts and blends, since the gather instruction is slower on AMD's Zen. */
+#define PX_FETCH_TWO(lane) \
+    _mm256_blend_epi32(_mm256_set1_epi32(PX_FETCH(lane)), _mm256_set1_epi32(PX_FETCH(lane + 1)), 0xAA)
+    const __m256i low = _mm256_blend_epi32(PX_FETCH_TWO(0), PX_FETCH_TWO(2), 0xCC);
+    const __m256i high = _mm256_blend_epi32(PX_FETCH_TWO(4), PX_FETCH_TWO(6), 0xCC);
+    return (sl_words)_mm256_blend_epi32(low, high, 0xF0);
 #else
     return (sl_words)PX_EACH_LANE(PX_FETCH);
 #endif

@@ -36,7 +36,8 @@ def delta_e(first: Pixels, second: Pixels) -> Floats:
     """The CIE76 distance between rows of RGBA. With transparency, the worse of on black and on white."""
     distances = np.zeros(len(first))
     for start in range(0, len(first), _PIXELS_A_BATCH):
-        a, b, out = (rows[start : start + _PIXELS_A_BATCH] for rows in (first, second, distances))
+        batch = slice(start, start + _PIXELS_A_BATCH)
+        a, b, out = first[batch], second[batch], distances[batch]
         is_opaque = min(a[:, 3].min(), b[:, 3].min()) == 255
         for backdrop in (0,) if is_opaque else (0, 1):
             np.maximum(out, np.linalg.norm(_lab(_over(backdrop, a)) - _lab(_over(backdrop, b)), axis=1), out=out)

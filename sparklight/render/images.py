@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from sparklight.errors import SparklightError
 from sparklight.files import write_atomic
@@ -36,7 +36,7 @@ def read_image(path: Path) -> Pixels:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning, MemoryError) as error:
         raise SparklightError("E_LIMIT", f"the image {path} has too many pixels to decode") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise SparklightError("E_IMAGE_IO", f"cannot read the image {path}: it is in no known format") from error
     except Exception as error:  # Pillow's decoders raise many unrelated types for a damaged file.
         raise SparklightError("E_IMAGE_IO", f"cannot read the image {path}: {_reason(error)}") from error

@@ -71,7 +71,7 @@ def _check_chunks_and_find_key(data: bytes) -> bytes:
 def _samples(data: bytes, depth: int) -> NDArray[Any]:
     image = _open(data)
     stretched = np.atleast_3d(np.asarray(image.convert("L") if image.mode == "1" else image))
-    return stretched // (255 // (2**depth - 1))
+    return np.asarray(stretched // (255 // (2**depth - 1)))
 
 
 def _samples_of_16_bits(data: bytes, color_type: int) -> NDArray[Any]:
@@ -81,12 +81,13 @@ def _samples_of_16_bits(data: bytes, color_type: int) -> NDArray[Any]:
         return _unpacked_as(data, "RGBA").view(">u2")
     # Read as little-endian, the same data gives up its low bytes.
     bands = "RGB" if color_type == _RGB else "RGBA"
-    return _unpacked_as(data, f"{bands};16B").astype(np.uint16) << 8 | _unpacked_as(data, f"{bands};16L")
+    high, low = _unpacked_as(data, f"{bands};16B"), _unpacked_as(data, f"{bands};16L")
+    return np.asarray(high.astype(np.uint16) << 8 | low)
 
 
 def _unpacked_as(data: bytes, raw_mode: str) -> NDArray[Any]:
     image = _open(data)
     tile: Any = image.tile[0]
-    # A plain tuple before Pillow 11.
-    image.tile = [getattr(tile, "_make", tuple)((*tile[:3], raw_mode))]
+    make_tile: Any = getattr(tile, "_make", tuple)  # It is a plain tuple before Pillow 11.
+    image.tile = [make_tile((*tile[:3], raw_mode))]
     return np.asarray(image)

@@ -8,6 +8,8 @@ from libc.math cimport fabs
 from libc.math cimport sqrt as hardware_sqrt
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
+from sparklight._state.float_mode cimport enter_float_mode, leave_float_mode
+
 include "dmath_tables.pxi"
 include "dmath_pairs.pxi"
 
@@ -195,33 +197,50 @@ cdef double c_sqrt(double x) noexcept nogil:
     return hardware_sqrt(x) if x >= 0 else not_a_number()
 
 
+ctypedef double (*Function)(double x) noexcept nogil
+
+
+cdef inline object in_default_mode(Function function, double x):
+    cdef uint64_t mode = enter_float_mode()
+    try:
+        return function(x)
+    finally:
+        leave_float_mode(mode)
+
+
 def sin(double x, /):
     """The sine of x radians."""
-    return c_sin(x)
+    return in_default_mode(c_sin, x)
 
 
 def cos(double x, /):
     """The cosine of x radians."""
-    return c_cos(x)
+    return in_default_mode(c_cos, x)
 
 
 def sin_cos(double x, /):
     """`(sin(x), cos(x))`, for little more than the price of one."""
     cdef double sine, cosine
+    cdef uint64_t mode = enter_float_mode()
     c_sin_cos(x, &sine, &cosine)
+    leave_float_mode(mode)
     return sine, cosine
 
 
 def atan(double x, /):
     """The angle from -pi/2 to pi/2 whose tangent is x."""
-    return c_atan(x)
+    return in_default_mode(c_atan, x)
 
 
 def atan2(double y, double x, /):
     """The angle of the vector (x, y), from -pi to pi."""
-    return c_atan2(y, x)
+    cdef uint64_t mode = enter_float_mode()
+    try:
+        return c_atan2(y, x)
+    finally:
+        leave_float_mode(mode)
 
 
 def sqrt(double x, /):
     """The correctly rounded square root; NaN below zero."""
-    return c_sqrt(x)
+    return in_default_mode(c_sqrt, x)

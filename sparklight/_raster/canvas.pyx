@@ -3,9 +3,11 @@
 from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSize
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.math cimport fabs
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from sparklight._raster.brush cimport SPARE_PIXELS
+from sparklight._state.float_mode cimport enter_float_mode, leave_float_mode
 
 cdef enum:
     LONGEST_SIDE = 8192
@@ -60,4 +62,6 @@ cdef class Canvas:
         self.spans.starts = <int32_t *>PyByteArray_AsString(self.span_memory)
         self.spans.ends = self.spans.starts + height
         self.paint = <Paint>PyCapsule_GetPointer(paint, "sparklight.paint")
+        cdef uint64_t mode = enter_float_mode()
         self.view = make_view(width, height, x, y, zoom)
+        leave_float_mode(mode)

@@ -8,6 +8,7 @@ from libc.string cimport memset
 from sparklight._raster.brush cimport Brush, Spans
 from sparklight._raster.canvas cimport Canvas, View, column_of, first_past, row_of
 from sparklight._raster.draw_list cimport LineRow, PointRow, PolygonRow
+from sparklight._state.float_mode cimport enter_float_mode, leave_float_mode
 
 
 cdef struct Corner:
@@ -109,9 +110,11 @@ def draw_overlay(Canvas canvas not None, bytes lines not None, bytes polygons no
     if corner_count != point_count:
         raise ValueError(f"the polygons have {corner_count} corners, but there are {point_count} points")
 
+    cdef uint64_t mode = enter_float_mode()
     with nogil:
         for i in range(polygon_count):
             draw_polygon(canvas, polygon_rows[i], corners)
             corners += polygon_rows[i].count
         for i in range(line_count):
             draw_line(canvas, line_rows[i])
+    leave_float_mode(mode)

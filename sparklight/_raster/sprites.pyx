@@ -2,13 +2,14 @@
 
 from cpython.bytearray cimport PyByteArray_AsString
 from libc.math cimport fabs
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from sparklight._raster.brush cimport Brush, Spans, TexelAxis
 from sparklight._raster.canvas cimport Canvas, View, clamp, column_of, first_past, row_of
 from sparklight._raster.coverage cimport Axis, Placement, cover_ellipse, cover_rect
 from sparklight._raster.draw_list cimport SPRITE_CIRCLE, SPRITE_FLIP_X, SPRITE_FLIP_Y, SPRITE_LINEAR, SpriteRow
+from sparklight._state.float_mode cimport enter_float_mode, leave_float_mode
 from sparklight.dmath cimport c_sin_cos
 
 
@@ -180,8 +181,10 @@ def draw_sprites(Canvas canvas not None, bytes sprites not None, int texture_cou
         if region_sticks_out(rows[i].region, &textures[index]) and index not in stray_regions:
             stray_regions[index] = [rows[i].region[k] for k in range(4)]
 
+    cdef uint64_t mode = enter_float_mode()
     with nogil:
         order = order_by_layer(rows, count, <uint32_t *>order)
         for i in range(count):
             draw_sprite(canvas, &rows[order[i]], textures)
+    leave_float_mode(mode)
     return stray_regions

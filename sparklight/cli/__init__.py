@@ -1,0 +1,40 @@
+"""The `sparklight` command. It imports only the standard library until it knows that its dependencies are here."""
+
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import NoReturn
+
+# The name to import, and the name to install.
+DEPENDENCIES = {
+    "blake3": "blake3",
+    "click": "click",
+    "jsonschema": "jsonschema",
+    "msgspec": "msgspec",
+    "numpy": "numpy",
+    "PIL": "pillow",
+    "rich": "rich",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Runs one command and exits with its code."""
+    if missing := [package for module, package in DEPENDENCIES.items() if find_spec(module) is None]:
+        _give_up(
+            f"Sparklight needs packages that {sys.executable} does not have. Activate the environment that has "
+            f"Sparklight installed, or run:\n\n    {sys.executable} -m pip install {' '.join(missing)}\n"
+        )
+    from sparklight.cli.group import sparklight
+
+    try:
+        sparklight.main(arguments, prog_name="sparklight")
+    except ImportError as error:
+        _give_up(
+            f"Sparklight is not completely installed: {error}\n"
+            f"In a source checkout, build it with:\n\n    {sys.executable} -m pip install -e .\n"
+        )
+
+
+def _give_up(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    raise SystemExit(2)

@@ -1,0 +1,41 @@
+"""The list of commands. Each lives in the module of its name, which is imported only to run it."""
+
+from importlib import import_module
+
+import click
+
+COMMANDS = {
+    "run": "Play scenarios and report what held.",
+    "schemas": "Write or check the JSON Schemas of scenes and scenarios.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"sparklight.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+def _show_version(context: click.Context, option: click.Parameter, asked: bool) -> None:
+    if asked:
+        from sparklight.build import build_info
+
+        click.echo("sparklight {version} (sim_version {sim_version}, {simd})".format_map(build_info()))
+        context.exit()
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version", is_flag=True, is_eager=True, expose_value=False, callback=_show_version, help="Show the version."
+)
+def sparklight() -> None:
+    """A deterministic game engine that can be tested without looking at it."""

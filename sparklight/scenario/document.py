@@ -1,0 +1,74 @@
+"""A scenario file: its keys, its JSON Schema, and reading one."""
+
+import functools
+import operator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from sparklight.errors import SparklightError
+from sparklight.jsonfile import read_json
+from sparklight.scenario.fields import Model, Name
+from sparklight.scenario.steps import STEP_TYPES, Step
+
+if TYPE_CHECKING:
+    AnyStep = Step
+else:
+    AnyStep = functools.reduce(operator.or_, STEP_TYPES)
+
+MAX_SEED = 2**64 - 1
+
+# Under these keys are the game's own values, which reach it as they were written.
+_FREE_FORM_KEYS = frozenset({"scene", "value", "components", "fields"})
+
+
+class Scenario(Model):
+    """A scene, a seed, and steps that play it and check it. Paths are relative to this file's folder."""
+
+    version: Literal[1]
+    name: Annotated[Name, Meta(description="Also the name of its output folder and its goldens' folder.")]
+    scene: Annotated[str | dict[str, Any], Meta(description="A scene file, or the scene itself.")]
+    steps: list[AnyStep]
+    seed: Annotated[int, Meta(ge=0, extra_json_schema={"maximum": MAX_SEED})] = 0
+    assets: Annotated[str | None, Meta(description="Replaces the scene's folder of assets.")] = None
+    goldens: Annotated[str, Meta(description="The folder of golden images.")] = "goldens"
+    description: str = ""
+    schema: str = msgspec.field(default="", name="$schema")
+
+    def __post_init__(self) -> None:
+        if self.seed > MAX_SEED:  # msgspec's own bounds stop at 2^63
+            raise ValueError(f"the seed must be at most {MAX_SEED}")
+
+
+def scenario_schema() -> dict[str, Any]:
+    (root,), definitions = msgspec.json.schema_components([Scenario])
+    top: dict[str, Any] = definitions.pop(root["$ref"].rpartition("/")[2])
+    header = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return header | top | {"title": "Sparklight scenario", "$defs": definitions}
+
+
+def load_scenario(file: Path) -> Scenario:
+    content = read_json(file, "E_SCENARIO_IO", "E_SCENARIO_SCHEMA")
+    try:
+        scenario = msgspec.convert(content := _with_whole_numbers(content), Scenario)
+    except msgspec.ValidationError as error:
+        from sparklight.scenario.schema_errors import schema_error  # jsonschema is slow to import
+
+        raise schema_error(file, content, scenario_schema(), error) from None
+    for index, step in enumerate(scenario.steps):
+        for assertion in step.assertions():
+            if step.loops and not assertion.allowed_in_loops:
+                advice = f'a {assertion.kind} cannot be inside "{step.do}"; put it in an "assert" step afterwards'
+                raise SparklightError("E_SCENARIO_STEP", f"{file}: /steps/{index}: {advice}", f"/steps/{index}")
+    return scenario
+
+
+def _with_whole_numbers(value: Any) -> Any:
+    """15.0 as 15. Past 2^53 a float has lost digits, so it stays one, and is refused as a seed."""
+    if isinstance(value, dict):
+        return {key: each if key in _FREE_FORM_KEYS else _with_whole_numbers(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_with_whole_numbers(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value

@@ -1,0 +1,22 @@
+"""Keeps whatever a game raises inside its own scenario."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sparklight.errors import SparklightError
+
+
+@contextmanager
+def coded_errors() -> Iterator[None]:
+    """Turns any exception but Ctrl-C into a SparklightError. That includes a script's `sys.exit()`."""
+    try:
+        yield
+    except (SparklightError, KeyboardInterrupt):
+        raise
+    except MemoryError as error:
+        raise SparklightError("E_LIMIT", "the machine ran out of memory") from error
+    except BaseException as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        summary = "".join(traceback.format_exception_only(error)).strip()
+        raise SparklightError("E_SCRIPT", f"{place.filename}, line {place.lineno}: {summary}") from error

@@ -1,0 +1,63 @@
+"""How to run scenarios, and who to tell about it on the way."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from sparklight.errors import SparklightError
+from sparklight.scenario.report import LoadError, ScenarioReport
+
+RENDERERS = ("software", "gl")
+
+
+class Options:
+    """The command line's flags, and the keywords of `run_file` and `run_suite`."""
+
+    def __init__(
+        self,
+        *,
+        out: str | os.PathLike[str] = "sparklight-out",
+        render: bool = True,
+        renderer: str = "software",
+        update_goldens: bool = False,
+        require_complete: bool = False,
+        keep_going: bool = False,
+        write_report: bool = True,
+    ) -> None:
+        if renderer not in RENDERERS:
+            raise SparklightError("E_BAD_VALUE", f"renderer must be one of {RENDERERS}, not {renderer!r}")
+        self.out = Path(out).absolute()  # a script may change the working directory
+        self.render, self.renderer, self.update_goldens = render, renderer, update_goldens
+        self.require_complete, self.keep_going, self.write_report = require_complete, keep_going, write_report
+
+    @property
+    def adapter(self) -> str | None:
+        """What draws the screenshots, or None if they are skipped."""
+        return "software" if self.render and self.renderer == "software" else None
+
+
+@dataclass(frozen=True)
+class Position:
+    """How far a scenario has got. `most_frames` counts each `until` and `follow` still to end at its limit."""
+
+    scenario: str
+    step: int
+    steps: int
+    frames: int
+    most_frames: int | None
+
+
+class Listener:
+    """Hears about a run as it goes. This one ignores it all."""
+
+    def found(self, scenarios: int) -> None:
+        """Called once, with the number of files to run."""
+
+    def running(self, position: Position) -> None:
+        """Called about ten times a second, between frames, so that it never counts in a frame's time."""
+
+    def finished(self, report: ScenarioReport) -> None:
+        """Called after each scenario that ran."""
+
+    def refused(self, error: LoadError) -> None:
+        """Called for each file or folder that could not be used."""

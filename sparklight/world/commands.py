@@ -1,0 +1,167 @@
+"""The one table of commands that drive a simulation from outside: name, typed arguments and handler.
+
+A scenario's steps and their JSON Schema are generated from it. Whoever reads a command from outside
+checks it against its `Argument`s and fills in the defaults; handlers trust what they are given.
+"""
+
+import enum
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sparklight.errors import SparklightError
+from sparklight.jsonfile import suggest
+from sparklight.world.simulation import Simulation, member
+
+PATH_PATTERN = "^/"
+
+
+class NoDefault(enum.Enum):
+    REQUIRED = enum.auto()
+    OMITTED = enum.auto()  # left out of the handler's call unless given
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    type: Any  # an annotation of JSON values
+    description: str
+    default: Any = NoDefault.REQUIRED
+    minimum: int | None = None
+    pattern: str | None = None
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    description: str
+    arguments: tuple[Argument, ...]
+    handler: Callable[..., None]  # takes a Driver, then the arguments by keyword
+
+
+class Driver:
+    """A simulation and what commands remember about it. A tool overrides `step` and `reset` to watch the run."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.snapshots: dict[str, Any] = {}
+
+    def member(self, name: str) -> Any:
+        return member(self.simulation, name)
+
+    def step(self, frames: int) -> None:
+        self.simulation.step(frames)
+
+    def reset(self) -> None:
+        self.member("reset")()
+
+
+COMMANDS: dict[str, Command] = {}
+
+_Handler = TypeVar("_Handler", bound=Callable[..., None])
+
+
+def _command(name: str, description: str, *arguments: Argument) -> Callable[[_Handler], _Handler]:
+    def add(handler: _Handler) -> _Handler:
+        COMMANDS[name] = Command(name, description, arguments, handler)
+        return handler
+
+    return add
+
+
+_ACTION = Argument("action", str, "The action's name.")
+_PATH = Argument("path", str, "A JSON Pointer into the world.", pattern=PATH_PATTERN)
+_SNAPSHOT_NAME = Argument("name", str, "The snapshot's name.")
+
+
+@_command("step", "Runs whole frames.", Argument("frames", int, "How many frames.", minimum=0))
+def _step(driver: Driver, frames: int) -> None:
+    driver.step(frames)
+
+
+@_command(
+    "advance",
+    "Runs the whole frames that fit in a time, and carries the rest over.",
+    Argument("seconds", float, "Simulated seconds.", minimum=0),
+)
+def _advance(driver: Driver, seconds: float) -> None:
+    driver.step(driver.member("bank_time")(seconds))
+
+
+@_command("input", "Holds an action at a value.", _ACTION, Argument("value", float, "The value that it keeps."))
+def _input(driver: Driver, action: str, value: float) -> None:
+    driver.member("set_action")(action, value)
+
+
+@_command("release", "Sets an action to 0.", _ACTION)
+def _release(driver: Driver, action: str) -> None:
+    _input(driver, action, 0.0)
+
+
+@_command(
+    "press",
+    "Holds an action for some frames, then sets it to 0.",
+    _ACTION,
+    Argument("frames", int, "How many frames it is held for.", default=1, minimum=1),
+    Argument("value", float, "The value that it is held at.", default=1.0),
+)
+def _press(driver: Driver, action: str, frames: int, value: float) -> None:
+    _input(driver, action, value)
+    driver.step(frames)
+    _release(driver, action)
+
+
+@_command("set", "Replaces the value at a path.", _PATH, Argument("value", Any, "The new value."))
+def _set(driver: Driver, path: str, value: Any) -> None:
+    driver.member("set")(path, value)
+
+
+@_command("patch", "Merges into the value at a path.", _PATH, Argument("value", Any, "A JSON merge patch."))
+def _patch(driver: Driver, path: str, value: Any) -> None:
+    driver.member("patch")(path, value)
+
+
+@_command("remove", "Removes the entity, component or resource at a path.", _PATH)
+def _remove(driver: Driver, path: str) -> None:
+    driver.member("remove")(path)
+
+
+@_command(
+    "spawn",
+    "Creates an entity.",
+    Argument("name", str | None, "The entity's name, if it is to have one.", default=None),
+    Argument("components", dict[str, Any], "Its components, as in a scene."),
+)
+def _spawn(driver: Driver, name: str | None, components: dict[str, Any]) -> None:
+    driver.member("spawn")(name, components)
+
+
+@_command(
+    "camera",
+    "Changes the camera's given fields, and keeps the others.",
+    Argument("position", list[float], "The image's centre in 2D; the eye in 3D.", default=NoDefault.OMITTED),
+    Argument("zoom", float, "Pixels per unit, in 2D.", default=NoDefault.OMITTED),
+    Argument("target", list[float], "The point looked at, in 3D.", default=NoDefault.OMITTED),
+    Argument("up", list[float], "The image's upward direction, in 3D.", default=NoDefault.OMITTED),
+    Argument("fov_y", float, "The vertical field of view, in 3D.", default=NoDefault.OMITTED),
+)
+def _camera(driver: Driver, **fields: Any) -> None:
+    _patch(driver, "/camera", fields)
+
+
+@_command("reset", "Goes back to the world as it was loaded.")
+def _reset(driver: Driver) -> None:
+    driver.reset()
+
+
+@_command("snapshot", "Keeps the world's state in memory, under a name.", _SNAPSHOT_NAME)
+def _snapshot(driver: Driver, name: str) -> None:
+    driver.snapshots[name] = driver.member("snapshot")()
+
+
+@_command("restore", "Goes back to a snapshot.", _SNAPSHOT_NAME)
+def _restore(driver: Driver, name: str) -> None:
+    if name not in driver.snapshots:
+        message = f'no snapshot called "{name}" has been taken{suggest(name, driver.snapshots)}'
+        raise SparklightError("E_SCENARIO_STEP", message)
+    driver.member("restore")(driver.snapshots[name])

@@ -1,0 +1,42 @@
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from sparklight.files import resolve, write_atomic
+
+
+@pytest.mark.parametrize("text", ["../my art/a.png", "..\\my art\\a.png", "./x/..//../my art/a.png"])
+def test_a_path_is_absolute_and_normal_whatever_its_separators(tmp_path, monkeypatch, text):
+    monkeypatch.chdir(tmp_path)
+    assert resolve(Path("scenes"), text) == tmp_path / "my art" / "a.png"
+
+
+def test_an_absolute_path_ignores_the_base(tmp_path):
+    assert resolve(Path("elsewhere"), str(tmp_path / "a.png")) == tmp_path / "a.png"
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_name_is_found_in_either_unicode_form(tmp_path, stored, typed):
+    write_atomic(tmp_path / unicodedata.normalize(stored, "forêt/épée.png"), b"found")
+    assert resolve(tmp_path, unicodedata.normalize(typed, "forêt/épée.png")).read_bytes() == b"found"
+
+
+@pytest.mark.parametrize("text", ["forêt/absent.png", "é\0/é"])
+def test_a_name_that_is_not_there_is_kept(tmp_path, text):
+    assert resolve(tmp_path, text) == tmp_path / text
+
+
+def test_writing_makes_folders_and_replaces(tmp_path):
+    path = tmp_path / "a" / "b" / "c.bin"
+    write_atomic(path, b"the first, longer one")
+    write_atomic(path, b"second")
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (b"second", [path])
+
+
+@pytest.mark.parametrize("name", ["folder", "bad\0name"])
+def test_a_failed_write_raises_oserror_and_leaves_nothing(tmp_path, name):
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(OSError):
+        write_atomic(tmp_path / name, b"data")
+    assert [path.name for path in tmp_path.iterdir()] == ["folder"]

@@ -1,5 +1,71 @@
 """A deterministic game engine that can be tested without looking at it."""
 
-from sparklight.errors import SparklightError
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["SparklightError"]
+if find_spec("sparklight._core") is None:
+    raise ImportError("Sparklight's compiled core is not built. In its checkout, run: python tools/dev.py build")
+
+from sparklight._state.vectors import Vec2, Vec3
+from sparklight.build import VERSION as __version__
+from sparklight.build import build_info
+from sparklight.errors import SparklightError
+from sparklight.world._events import Event
+from sparklight.world._views import Entity
+from sparklight.world.built_in import Body, Collider, Joint, Sprite, Transform
+from sparklight.world.declarations import component, resource, system
+from sparklight.world.rays import Hit
+from sparklight.world.snapshot import Snapshot
+from sparklight.world.world import World
+
+if TYPE_CHECKING:
+    from sparklight.render import Frame, check_golden, render_frame
+    from sparklight.scenario import run_file, run_suite
+
+# These load at first use, so that a world needs only the standard library.
+_LAZY = {
+    "Frame": "sparklight.render",
+    "check_golden": "sparklight.render",
+    "render_frame": "sparklight.render",
+    "run_file": "sparklight.scenario",
+    "run_suite": "sparklight.scenario",
+}
+
+__all__ = [
+    "Body",
+    "Collider",
+    "Entity",
+    "Event",
+    "Frame",
+    "Hit",
+    "Joint",
+    "Snapshot",
+    "SparklightError",
+    "Sprite",
+    "Transform",
+    "Vec2",
+    "Vec3",
+    "World",
+    "__version__",
+    "build_info",
+    "check_golden",
+    "component",
+    "render_frame",
+    "resource",
+    "run_file",
+    "run_suite",
+    "system",
+]
+
+if not TYPE_CHECKING:  # Else a type checker would accept any name at all.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(_LAZY[name]), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,9 +1,11 @@
 """The description of a region's rows. Hashes, snapshots, paths, checks and schemas all follow from it."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import Any
+from functools import cached_property
+from typing import Any, Protocol
 
 
 class Kind(IntEnum):
@@ -52,6 +54,27 @@ class Rule(Enum):
     DIRECTION = "direction"  # Not all zero.
     ORDERED = "ordered"  # [low, high].
     POINTS = "points"  # A JSON list of float32 points, each a coordinate.
+    RECTANGLE = "rectangle"  # [x, y, width, height]: no element negative, and an area.
+    PATH = "path"  # A file's path. Backslashes become slashes when written.
+
+
+class Form(Protocol):
+    """The type of a JSON field whose stored value has a fixed structure, or differs from what users see."""
+
+    @property
+    def nullable(self) -> bool: ...
+
+    def pack(self, value: Any, context: Any) -> str:
+        """The text to store for a user's value. Raises Invalid."""
+
+    def unpack(self, text: str, context: Any) -> Any:
+        """The JSON value that users see."""
+
+    def verify(self, text: str) -> None:
+        """Raises Invalid unless `pack` could have made this text."""
+
+    def describe(self) -> str:
+        """Equal for forms that store the same values alike."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +94,7 @@ class Field:
     computed: bool = False  # While not given, it holds and reads as the engine's value instead of null.
     effects: int = 0  # What to tell the owner of the region after an edit.
     points_into: str | None = None
+    form: Form | None = None
     doc: str = ""
 
     @property
@@ -119,6 +143,16 @@ class Layout:
             for field in self.fields.values()
             for i in range(field.count)
         ]
+
+    @cached_property
+    def description(self) -> str:
+        """What gives the rows' bytes their meaning. Regions with equal descriptions can exchange rows."""
+        return json.dumps([_describe(field) for field in self.fields.values()], separators=(",", ":"))
+
+
+def _describe(field: Field) -> list[Any]:
+    detail = field.form.describe() if field.form else field.points_into or list(field.choices)
+    return [field.name, field.kind.name, field.count, *([detail] if detail else [])]
 
 
 def component(name: str, fields: Iterable[Field], *, many: bool = False, **options: Any) -> Layout:

@@ -1,4 +1,4 @@
-"""The regions that every store has. Their C structs are in store.pxd."""
+"""The regions that every world has. Their C structs are in store.pxd, keyed.pxd and _core.pxd."""
 
 from sparklight._state.fields import Access, Field, Kind, Layout, hidden
 
@@ -39,3 +39,23 @@ EVENTS = Layout(
         Field("level", Kind.ENUM, choices=LEVELS, access=Access.HIDDEN),
     ],
 )
+
+CLOCK = Layout(
+    "clock",
+    [
+        Field("frame", Kind.U64, 0, access=Access.READ),
+        hidden("unpaused_frames", Kind.U64),
+        Field("seed", Kind.U64, 0),
+        hidden("events_before_pause", Kind.U32),
+        Field("paused", Kind.BOOL, False),
+        hidden("has_started", Kind.BOOL),  # The level's `on_start` systems have run.
+    ],
+)
+
+# An action has a row only while it, or its value in the step before, is not 0.
+ACTIONS = Layout("actions", [hidden("name", Kind.TEXT), hidden("value", Kind.F64), hidden("previous", Kind.F64)])
+
+RESOURCES = Layout("resources", [hidden("name", Kind.TEXT), hidden("value", Kind.JSON)])
+
+# It has a row from a system's call of `load_scene` to the end of that step.
+NEXT_LEVEL = Layout("next_level", [Field("path", Kind.TEXT, required=True), Field("keep", Kind.JSON, required=True)])

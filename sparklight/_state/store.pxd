@@ -55,6 +55,9 @@ cdef struct EventSink:
     uint64_t frame  # What new events are stamped with. The store's owner keeps it current.
 
 
+cpdef uint64_t handle_of(str text) except 0
+
+
 cdef class Heap:
     cdef readonly dict texts
     cdef size_t weight

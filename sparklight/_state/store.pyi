@@ -1,5 +1,7 @@
+from collections.abc import Mapping
 from typing import TypeVar
 
+from sparklight._state.fields import Layout
 from sparklight._state.region import Blob, Pool, Region
 
 _R = TypeVar("_R", bound=Region)
@@ -17,6 +19,8 @@ class Frozen:
     @property
     def heap(self) -> Heap: ...
     def __init__(self, blobs: dict[str, Blob], heap: Heap) -> None: ...
+
+def used_texts(frozen: Frozen, layouts: Mapping[str, Layout]) -> dict[int, str]: ...
 
 class Store:
     @property

@@ -48,6 +48,24 @@ cdef class Frozen:
         self.blobs, self.heap = blobs, heap
 
 
+def used_texts(Frozen frozen not None, layouts):
+    """The same as `Store.texts_in`, from each region's layout alone. A text that the heap lacks is a KeyError."""
+    cdef Blob blob
+    cdef size_t offset, row, row_size
+    cdef uint64_t handle, previous = 0
+    cdef dict used = {}, texts = frozen.heap.texts
+    for name, blob in frozen.blobs.items():
+        row_size = layouts[name].row_size
+        for offset, field in layouts[name].elements():
+            if field.kind in (Kind.TEXT, Kind.JSON):
+                for row in range(blob.size // row_size):
+                    handle = (<uint64_t*>(blob.data + row * row_size + offset))[0]
+                    if handle and handle != previous:
+                        used[handle] = texts[handle]
+                        previous = handle
+    return used
+
+
 cdef Blob NO_ROWS = Blob(0)
 
 
@@ -93,21 +111,7 @@ cdef class Store:
 
     def texts_in(self, Frozen frozen not None):
         """The entries of the frozen state's heap that its rows refer to."""
-        cdef Region region
-        cdef Blob blob
-        cdef size_t offset, row
-        cdef uint64_t handle, previous = 0
-        cdef dict used = {}, texts = frozen.heap.texts
-        for name, blob in frozen.blobs.items():
-            region = self.regions[name]
-            for offset, field in region.layout.elements():
-                if field.kind in (Kind.TEXT, Kind.JSON):
-                    for row in range(blob.size // region.rows.row_size):
-                        handle = (<uint64_t*>(blob.data + row * region.rows.row_size + offset))[0]
-                        if handle and handle != previous:
-                            used[handle] = texts[handle]
-                            previous = handle
-        return used
+        return used_texts(frozen, {name: region.layout for name, region in self.regions.items()})
 
     cpdef int tidy(self) except -1:
         """Moves to a heap without the texts that no row holds, once enough have piled up."""

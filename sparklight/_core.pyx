@@ -1,0 +1,329 @@
+"""The compiled world: it owns the state, keeps it to one thread at a time, and runs a step."""
+
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals
+from libc.string cimport memcpy
+
+from sparklight._state.codec cimport Codec
+from sparklight._state.keyed cimport ActionRow, drop_rows
+from sparklight._state.region cimport edit_row, row_at, set_count
+from sparklight._state.store cimport EventRow, Store, handle_of
+from sparklight._state.values cimport to_integer, to_number, to_text
+
+from sparklight._state.fields import Kind, Layout, hidden
+from sparklight._state.layouts import ACTIONS, CLOCK, NEXT_LEVEL
+from sparklight._state.problems import Invalid, shown
+from sparklight.errors import SparklightError
+
+# How many events wait for the systems that a pause holds back. Later ones reach only the systems that run.
+MOST_WAITING_EVENTS = 65_536
+
+cdef uint32_t most_waiting_events = MOST_WAITING_EVENTS
+cdef object MOST_FRAMES = 2**62
+cdef Codec CLOCK_CODEC = Codec(CLOCK), NEXT_LEVEL_CODEC = Codec(NEXT_LEVEL)
+
+assert CLOCK.row_size == sizeof(ClockRow) and ACTIONS.row_size == sizeof(ActionRow)
+
+
+cdef class Turn:
+    """A system, with its options as C values."""
+
+    def __init__(self, system, uint32_t index):
+        self.system, self.function, self.index = system, system.function, index
+        self.name_hash, self.every = handle_of(system.name), system.every
+        self.on_start, self.after_physics = system.on_start, system.after_physics
+        self.while_paused = system.while_paused
+
+
+cdef inline ClockRow* edit_clock(Core core) noexcept:
+    return <ClockRow*>edit_row(&core.clock_region.rows, 0)
+
+
+cdef uint32_t first_event_of(Core core, uint64_t frame) noexcept:
+    """The first row of an event of this frame or a later one."""
+    cdef uint32_t low = 0, high = core.store.events.rows.count, middle
+    while low < high:
+        middle = (low + high) // 2
+        if (<EventRow*>row_at(&core.store.events.rows, middle)).frame < frame:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+cdef object quotient(double dividend, double divisor):
+    cdef uint64_t mode = enter_float_mode()
+    try:
+        return dividend / divisor
+    finally:
+        leave_float_mode(mode)
+
+
+cdef str action_name(name):
+    if not isinstance(name, str) or not name:
+        raise SparklightError("E_BAD_VALUE", f"an action's name must be a string, not {shown(name)}")
+    return name if type(name) is str else to_text(name)
+
+
+cdef class Core(Context):
+    """`with core:` surrounds any use of the state that runs Python code.
+
+    `program` gives it `systems`, and two things that a step calls on: `break_joints(core, slots)` and
+    `enter_next_level(core)`.
+    """
+
+    def __init__(self, Store store not None, physics, program):
+        self.store, self.physics, self.step_physics, self.program = store, physics, physics.step, program
+        self.components, self.singles, self.all_components, self.bindings, self.routes = {}, {}, [], {}, {}
+        self.actions = store.add(Actions(ACTIONS))
+        self.clock_region, self.next_level = store.add(Region(CLOCK)), store.add(Region(NEXT_LEVEL))
+        set_count(&self.clock_region.rows, 1)
+        self.add(Component("clock", self.clock_region, CLOCK_CODEC))
+        self.add(Component("next_level", self.next_level, NEXT_LEVEL_CODEC))
+        self.turns = [Turn(system, index) for index, system in enumerate(program.systems)]
+        if self.turns:  # For each system, the first row of `events` that it has yet to see.
+            layout = Layout("systems", [hidden(system.name, Kind.U32) for system in program.systems])
+            self.cursors = store.add(Region(layout))
+            set_count(&self.cursors.rows, 1)
+        self.set_scale(1, 1)
+
+    def add(self, Component component not None):
+        self.all_components.append(component)
+        if component.is_single:
+            self.singles[component.region.name] = component
+        else:
+            self.components[component.name] = component
+        return component
+
+    def set_scale(self, double step_hz, double units_per_meter):
+        """Keeps two of the settings at hand. Whoever changes their row calls it."""
+        self.step_hz = step_hz
+        self.units_per_meter, self.limit = units_per_meter, 1e6 * units_per_meter
+
+    # One thread at a time
+
+    def __enter__(self):
+        hold(self)
+
+    def __exit__(self, kind, error, traceback):
+        let_go(self)
+
+    cdef int refuse_other_thread(self) except -1:
+        raise SparklightError("E_BAD_VALUE", "the world is in use on another thread; give each thread a clone")
+
+    cpdef int refuse_inside_step(self, str what) except -1:
+        guard(self)
+        if self.depth:
+            raise SparklightError("E_BAD_VALUE", f"{what}() cannot be called from inside the world's own step")
+        return 0
+
+    # The state as a whole
+
+    cpdef int flush(self) except -1:
+        for component in self.all_components:
+            if (<Component>component).unsaved:
+                (<Component>component).flush()
+        return 0
+
+    def digest(self):
+        hold(self)
+        try:
+            self.flush()
+            return self.store.digest()
+        finally:
+            let_go(self)
+
+    cpdef Frozen freeze(self):
+        hold(self)
+        try:
+            self.flush()
+            return self.store.freeze()
+        finally:
+            let_go(self)
+
+    def thaw(self, Frozen frozen not None, check=None):
+        """Pours a state back. `check` sees it before physics does; if it raises, the caller must thaw another."""
+        hold(self)
+        try:
+            self.flush()
+            self.store.thaw(frozen)
+            self.store.sink.frame = clock_of(self).frame
+            if self.singles["physics"].region.restored:
+                settings = self.singles["physics"].read(self)
+                self.set_scale(settings["step_hz"], settings["units_per_meter"])
+            if check is not None:
+                check(self)
+            self.physics.repair()
+        finally:
+            let_go(self)
+
+    cpdef int64_t slot(self, who) except -1:
+        """Like `find`, but with an error for users if there is no such entity."""
+        guard(self)
+        cdef int64_t slot
+        try:
+            slot = self.find(who)
+        except Invalid as bad:
+            raise bad.error() from None
+        if slot < 0:
+            raise SparklightError("E_PATH_NOT_FOUND", self.absence(who))
+        return slot
+
+    # The clock and the input
+
+    @property
+    def frame(self):
+        return clock_of(self).frame
+
+    @property
+    def unpaused_frames(self):
+        return clock_of(self).unpaused_frames
+
+    @property
+    def dt(self):
+        return quotient(1, self.step_hz)
+
+    @property
+    def time(self):
+        return quotient(clock_of(self).unpaused_frames, self.step_hz)
+
+    def begin_level(self):
+        """Lets the `on_start` systems run again."""
+        edit_clock(self).has_started = False
+
+    def action(self, name):
+        cdef uint64_t key = handle_of(action_name(name))
+        guard(self)
+        cdef ActionRow* action = <ActionRow*>self.actions.find(key)
+        return action.value if action != NULL else 0.0
+
+    def pressed(self, name):
+        cdef uint64_t key = handle_of(action_name(name))
+        guard(self)
+        cdef ActionRow* action = <ActionRow*>self.actions.find(key)
+        return action != NULL and action.value != 0 and action.previous == 0
+
+    def set_action(self, name, value):
+        hold(self)
+        try:
+            self.actions.put(self.store.intern(action_name(name)), value if type(value) is bool else to_number(value))
+        except Invalid as bad:
+            raise bad.error(f"/input/{name}") from None
+        finally:
+            let_go(self)
+
+    # Steps
+
+    def step(self, world, frames, hashes):
+        """Runs whole frames. `world` is what the systems are given."""
+        cdef Py_buffer buffer
+        cdef uint64_t count = frame_count(frames), done, digest
+        if hashes is not None:
+            open_hashes(hashes, &buffer, count)
+        try:
+            self.refuse_inside_step("step")
+            hold(self)
+            self.is_stepping = True
+            try:
+                for done in range(count):
+                    if done:
+                        PyErr_CheckSignals()
+                    self.run_frame(world)
+                    if hashes is not None:
+                        self.flush()
+                        digest = self.store.digest()
+                        memcpy(<uint8_t*>buffer.buf + 8 * done, &digest, 8)
+            finally:
+                self.is_stepping = False
+                let_go(self)
+        finally:
+            if hashes is not None:
+                PyBuffer_Release(&buffer)
+
+    cdef int run_frame(self, world) except -1:
+        cdef uint64_t frame = clock_of(self).frame
+        cdef bint paused = clock_of(self).paused, is_first = not clock_of(self).has_started
+        cdef Turn turn
+        for turn in self.turns:
+            if turn.on_start:
+                self.take_turn(turn, world, is_first)
+        edit_clock(self).has_started = True
+        for turn in self.turns:
+            if not turn.on_start and not turn.after_physics and (turn.while_paused or not paused):
+                self.take_turn(turn, world, frame % turn.every == 0)
+        if not paused:
+            broken = self.step_physics(frame)
+            if broken:
+                self.program.break_joints(self, broken)
+        for turn in self.turns:
+            if not turn.on_start and turn.after_physics and (turn.while_paused or not paused):
+                self.take_turn(turn, world, frame % turn.every == 0)
+        if self.next_level.rows.count:
+            self.program.enter_next_level(self)
+
+        self.actions.end_step()
+        self.drop_delivered_events(paused)
+        edit_clock(self).unpaused_frames += not paused
+        edit_clock(self).frame = self.store.sink.frame = frame + 1
+        if self.store.heap.weight > self.store.heap.allowance:
+            self.store.tidy()
+        return 0
+
+    cdef int take_turn(self, Turn turn, world, bint runs) except -1:
+        cdef uint32_t* cursors = <uint32_t*>self.cursors.rows.data
+        self.first_event, self.end_event = cursors[turn.index], self.store.events.rows.count
+        if self.first_event != self.end_event:
+            (<uint32_t*>edit_row(&self.cursors.rows, 0))[turn.index] = self.end_event
+        if not runs:
+            return 0
+        self.turn = turn
+        try:
+            turn.function(world)
+        except (Exception, SystemExit) as error:
+            raise turn.system.failure(error) from error
+        finally:
+            self.turn = self.streams = None
+            enter_float_mode()  # The system may have loaded a library that changes it.
+        return 0
+
+    cdef int drop_delivered_events(self, bint was_paused) except -1:
+        """Keeps this step's events, and those that a system has yet to see."""
+        cdef uint32_t count = self.store.events.rows.count, start = 0, end, seen_by_running
+        cdef uint32_t* cursors = <uint32_t*>self.cursors.rows.data if self.turns else NULL
+        cdef Turn turn
+        if not count:
+            return 0
+        end = seen_by_running = first_event_of(self, clock_of(self).frame)
+        for turn in self.turns:
+            end = min(end, cursors[turn.index])
+            if turn.while_paused or turn.on_start:
+                seen_by_running = min(seen_by_running, cursors[turn.index])
+        if was_paused and end == 0:
+            start, end = max(most_waiting_events, clock_of(self).events_before_pause), seen_by_running
+        if start < end:
+            drop_rows(self.store.events, start, end)
+            for turn in self.turns:
+                if cursors[turn.index] > start:
+                    (<uint32_t*>edit_row(&self.cursors.rows, 0))[turn.index] -= min(end, cursors[turn.index]) - start
+        if not was_paused or not self.store.events.rows.count:
+            edit_clock(self).events_before_pause = self.store.events.rows.count
+        return 0
+
+
+cdef uint64_t frame_count(frames) except? 0:
+    try:
+        return to_integer(frames, 0, MOST_FRAMES)
+    except Invalid:
+        message = f"frames must be a whole number, 0 or more, not {shown(frames)}"
+        raise SparklightError("E_BAD_VALUE", message) from None
+
+
+cdef int open_hashes(hashes, Py_buffer* buffer, uint64_t count) except -1:
+    try:
+        PyObject_GetBuffer(hashes, buffer, PyBUF_WRITABLE | PyBUF_C_CONTIGUOUS)
+    except (TypeError, ValueError, BufferError) as error:
+        raise SparklightError("E_BAD_VALUE", f"hashes must be a writable buffer of uint64: {error}") from None
+    if buffer.itemsize not in (1, 8) or <uint64_t>buffer.len // 8 < count:
+        PyBuffer_Release(buffer)
+        raise SparklightError("E_BAD_VALUE", f"hashes must have room for {count} uint64 values")
+    return 0

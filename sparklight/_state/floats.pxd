@@ -1,0 +1,4 @@
+# These expect the default floating-point mode.
+
+cdef double shortest(float value) except? -1
+cdef double wrap_angle(double angle) noexcept

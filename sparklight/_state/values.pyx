@@ -1,0 +1,172 @@
+"""Turns what users pass (JSON, NumPy's values, vectors, enums, live views) into plain values, or raises Invalid."""
+
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from libc.float cimport DBL_MAX
+from libc.stdint cimport int64_t
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from numbers import Integral, Real
+
+from sparklight._state.problems import Invalid, gathered, shown
+from sparklight.jsonfile import MAX_DEPTH
+
+
+cdef double WHOLE_NUMBERS_END = 9007199254740992.0  # 2^53.
+cdef int deepest = MAX_DEPTH
+
+cdef object encode = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, sort_keys=True, separators=(",", ":")
+).encode
+cdef object decode = json.JSONDecoder().raw_decode
+
+
+cdef class Reference:
+    """The part of an entity that this layer knows."""
+
+
+cdef inline bint is_truth(value):
+    return value is True or value is False or type(value).__name__ in ("bool", "bool_")
+
+
+cpdef double to_number(value) except? -1:
+    """A finite float."""
+    cdef double number
+    if type(value) is not float and type(value) is not int and (is_truth(value) or not isinstance(value, Real)):
+        raise Invalid(f"expected a number, not {shown(value)}")
+    try:
+        number = value
+    except OverflowError:
+        raise Invalid("the number is too large") from None
+    if not -DBL_MAX <= number <= DBL_MAX:
+        raise Invalid(f"expected a finite number, not {number}")
+    return number
+
+
+cpdef object to_integer(value, low, high):
+    """An int from `low` to `high`. A float with no fraction counts."""
+    if type(value) is not int:
+        if is_truth(value) or not isinstance(value, Real):
+            raise Invalid(f"expected an integer, not {shown(value)}")
+        if not isinstance(value, Integral) and not float(to_number(value)).is_integer():
+            raise Invalid(f"expected an integer, not {value}")
+        value = int(value)
+    if not low <= value <= high:
+        raise Invalid(f"expected an integer from {low} to {high}, not {shown(value)}")
+    return value
+
+
+cpdef bint to_bool(value) except -1:
+    if not is_truth(value):
+        raise Invalid(f"expected true or false, not {shown(value)}")
+    return value
+
+
+cpdef str to_text(value):
+    cdef Py_ssize_t size
+    if not isinstance(value, str):
+        raise Invalid(f"expected a string, not {shown(value)}")
+    try:
+        PyUnicode_AsUTF8AndSize(value, &size)
+    except UnicodeEncodeError:
+        raise Invalid(f"{shown(value)} holds half of a surrogate pair") from None
+    return value if type(value) is str else str.__str__(value)
+
+
+cdef bint is_list(value) except -1:
+    if isinstance(value, (str, bytes, bytearray, dict)) or isinstance(value, Mapping):
+        return False
+    return hasattr(type(value), "__len__") and hasattr(type(value), "__getitem__") and getattr(value, "ndim", 1) > 0
+
+
+cpdef object to_list(value):
+    """A list or tuple of the value's elements, which may be the value itself."""
+    if type(value) is list or type(value) is tuple:
+        return value
+    if not is_list(value):
+        raise Invalid(f"expected a list, not {shown(value)}")
+    return list(value)
+
+
+cpdef dict to_dict(value):
+    """The keys and values of a mapping, a component or a dataclass. It may be the value itself."""
+    if type(value) is dict:
+        return value
+    if hasattr(type(value), "_given_fields"):
+        return value._given_fields()
+    if is_dataclass(type(value)):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    if not isinstance(value, Mapping):
+        raise Invalid(f"expected an object, not {shown(value)}")
+    return dict(value)
+
+
+cpdef object to_json(value, int depth=0):
+    """A copy made of JSON's types, for a place `depth` levels down. JSON has one kind of number, so 2.0 becomes 2."""
+    cdef double number
+    if value is None or value is True or value is False:
+        return value
+    if type(value) is int:
+        to_number(value)
+        return value
+    if type(value) is float:
+        number = to_number(value)
+        if -WHOLE_NUMBERS_END < number < WHOLE_NUMBERS_END and number == <double><int64_t>number:
+            return <int64_t>number
+        return value
+    if type(value) is str:
+        return to_text(value)
+    if type(value) is dict or type(value) is list or type(value) is tuple:
+        return container_to_json(value, depth + 1)
+    return to_json(simplified(value), depth)
+
+
+cdef object simplified(value):
+    if isinstance(value, Reference):
+        return value.name or f"#{value.id}"
+    if isinstance(value, Enum):
+        return value.name
+    if isinstance(value, str):
+        return to_text(value)
+    if is_truth(value):
+        return bool(value)
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else to_number(value)
+    if is_list(value):
+        return list(value)
+    try:
+        return to_dict(value)
+    except Invalid:
+        raise Invalid(f"expected a JSON value, not {shown(value)}") from None
+
+
+cdef object container_to_json(value, int depth):
+    if depth > deepest:
+        raise Invalid(f"it is nested more than {MAX_DEPTH} levels deep, or contains itself", is_limit=True)
+    cdef bint is_dict = type(value) is dict
+    cdef list problems = []
+    copy = {} if is_dict else [None] * len(value)
+    for key, item in value.items() if is_dict else enumerate(value):
+        try:
+            if is_dict and not isinstance(key, str):
+                raise Invalid(f"a key must be a string, not {shown(key)}")
+            copy[to_text(key) if is_dict else key] = to_json(item, depth)
+        except Invalid as bad:
+            if bad.problems[0].is_limit:  # A value that contains itself twice has too many paths to try.
+                raise
+            problems += bad.under(key)
+    if problems:
+        raise gathered(problems)
+    return copy
+
+
+cpdef str json_text(value):
+    """The one text of a plain JSON value."""
+    return repr(value) if type(value) is int or type(value) is float else encode(value)
+
+
+cpdef object json_value(str text):
+    """The reverse of `json_text`."""
+    return decode(text)[0]

@@ -1,0 +1,154 @@
+"""Immutable vectors of float64. They use only + − × ÷ and √, which give the same bits on every machine."""
+
+cimport cython
+
+from sparklight.dmath cimport c_sqrt
+
+
+cdef Vector operand(Vector like, other):
+    """`other` as a vector of the same size, or None."""
+    if isinstance(other, Vector):
+        return other if (<Vector>other).size == like.size else None
+    if isinstance(other, (tuple, list)) and len(other) == like.size:
+        return new_vector(like.size, other[0], other[1], other[2] if like.size == 3 else 0)
+    return None
+
+
+cdef Vector partner(Vector like, other):
+    cdef Vector found = operand(like, other)
+    if found is None:
+        raise TypeError(f"expected a vector of {like.size} numbers, not {other!r}")
+    return found
+
+
+cdef object combined(Vector a, Vector b, double sign):
+    if a is None or b is None:
+        return NotImplemented
+    return new_vector(
+        a.size, a.parts[0] + sign * b.parts[0], a.parts[1] + sign * b.parts[1], a.parts[2] + sign * b.parts[2]
+    )
+
+
+cdef Vector scaled(Vector a, double factor):
+    return new_vector(a.size, a.parts[0] * factor, a.parts[1] * factor, a.parts[2] * factor if a.size == 3 else 0)
+
+
+cdef Vector divided(Vector a, double divisor):
+    if divisor == 0:
+        raise ZeroDivisionError("vector division by zero")
+    return new_vector(a.size, a.parts[0] / divisor, a.parts[1] / divisor, a.parts[2] / divisor if a.size == 3 else 0)
+
+
+cdef inline double dot(Vector a, Vector b) noexcept:
+    return a.parts[0] * b.parts[0] + a.parts[1] * b.parts[1] + a.parts[2] * b.parts[2]
+
+
+cdef inline tuple as_tuple(Vector a):
+    if a.size == 3:
+        return a.parts[0], a.parts[1], a.parts[2]
+    return a.parts[0], a.parts[1]
+
+
+cdef inline bint is_scalar(value):
+    return isinstance(value, (float, int)) or (hasattr(value, "__float__") and not hasattr(value, "__len__"))
+
+
+cdef class Vector:
+    """What Vec2 and Vec3 share. A tuple or list of numbers serves as the other side of an operation."""
+
+    @property
+    def x(self):
+        return self.parts[0]
+
+    @property
+    def y(self):
+        return self.parts[1]
+
+    def __len__(self):
+        return self.size
+
+    def __iter__(self):
+        return iter(as_tuple(self))
+
+    def __getitem__(self, index):
+        return as_tuple(self)[index]
+
+    def __eq__(self, other):
+        if isinstance(other, (Vector, tuple, list)):
+            return as_tuple(self) == tuple(other)
+        return NotImplemented
+
+    def __hash__(self):
+        return hash(as_tuple(self))
+
+    def __repr__(self):
+        return f"Vec{self.size}{as_tuple(self)}"
+
+    def __reduce__(self):
+        return type(self), as_tuple(self)
+
+    def __add__(self, other):
+        return combined(self, operand(self, other), 1)
+
+    def __radd__(self, other):
+        return combined(operand(self, other), self, 1)
+
+    def __sub__(self, other):
+        return combined(self, operand(self, other), -1)
+
+    def __rsub__(self, other):
+        return combined(operand(self, other), self, -1)
+
+    def __mul__(self, factor):
+        return scaled(self, factor) if is_scalar(factor) else NotImplemented
+
+    def __rmul__(self, factor):
+        return scaled(self, factor) if is_scalar(factor) else NotImplemented
+
+    def __truediv__(self, divisor):
+        return divided(self, divisor) if is_scalar(divisor) else NotImplemented
+
+    def __neg__(self):
+        return scaled(self, -1)
+
+    def dot(self, other):
+        return dot(self, partner(self, other))
+
+    def length(self):
+        return c_sqrt(dot(self, self))
+
+    def normalized(self):
+        """The vector of length 1 in this direction. Zero stays zero."""
+        cdef double length = c_sqrt(dot(self, self))
+        return divided(self, length) if length else self
+
+
+@cython.final
+cdef class Vec2(Vector):
+    """An immutable pair of floats."""
+
+    def __cinit__(self, double x=0, double y=0):
+        self.size, self.parts[0], self.parts[1] = 2, x, y
+
+    def cross(self, other):
+        """Positive when `other` lies counter-clockwise of this vector."""
+        cdef Vector b = partner(self, other)
+        return self.parts[0] * b.parts[1] - self.parts[1] * b.parts[0]
+
+
+@cython.final
+cdef class Vec3(Vector):
+    """An immutable triple of floats."""
+
+    def __cinit__(self, double x=0, double y=0, double z=0):
+        self.size, self.parts[0], self.parts[1], self.parts[2] = 3, x, y, z
+
+    @property
+    def z(self):
+        return self.parts[2]
+
+    def cross(self, other):
+        cdef Vector given = partner(self, other)
+        cdef const double* a = self.parts
+        cdef const double* b = given.parts
+        return new_vector(3, a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])

@@ -1,0 +1,313 @@
+"""Every change to an entity: checked first, applied whole, and then told to physics once.
+
+Callers hold the core. Problems are raised as Invalid, with paths from the entity, or from the row for `set_field`.
+"""
+
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport uint64_t
+from libc.string cimport memcmp, memcpy
+
+from sparklight._state.cells cimport CELL_WORDS, KIND_ENTITY, KIND_JSON, parse_id
+from sparklight._state.codec cimport belongs, is_open
+from sparklight._state.component cimport edit_data, is_in_list, row_data, row_number
+from sparklight._state.store cimport EVENT_DESPAWN, EVENT_JOINT_BREAK, EVENT_SPAWN, add_event, id_of, slot_of
+from sparklight._state.values cimport json_text, to_dict, to_text
+
+from collections.abc import Sequence
+
+from sparklight._physics import effects as _effects
+from sparklight._state.problems import Invalid, gathered, shown, unknown
+from sparklight.errors import SparklightError
+from sparklight.jsonfile import pointer
+
+# In place of a component's value: take it away.
+REMOVED = object()
+
+cdef object removed = REMOVED
+cdef int WAKE = _effects.WAKE, UNCHECKED = _effects.WAKE | _effects.POSE
+
+
+cpdef str path_of(Core core, Component component, int64_t slot, int64_t index=-1):
+    """The path of an entity's component, or of the row at `index` if it has a list of them."""
+    if component.is_single:
+        return pointer("resources", component.name)
+    cdef uint32_t first = row_number(component, slot, 0)
+    path = pointer("entities", core.label(id_of(&core.store.entities.rows, slot)), component.name)
+    return f"{path}/{index}" if index >= 0 and first and is_in_list(component, first) else path
+
+
+# Whole components
+
+cdef Component component_for(Core core, key):
+    if isinstance(key, str):
+        if key not in core.components:
+            raise Invalid(unknown("component", key, core.components), key)
+        return core.components[key]
+    try:
+        component = (core.bindings.get(key) or core.program.bind(core, key)).component
+    except SparklightError as error:
+        raise Invalid(error.message) from None
+    if (<Component>component).is_single:
+        raise Invalid(f"{component.name} is a resource, which no entity can have")
+    return component
+
+
+cdef bint is_compound(item) except -1:
+    return not hasattr(item, "__sparklight__") and isinstance(item, Sequence) and not isinstance(item, str)
+
+
+cdef dict by_component(Core core, components, list problems):
+    """The values of a dict as in a scene, or of a list of component objects."""
+    cdef dict values = {}
+    cdef bint is_list = isinstance(components, (list, tuple))
+    cdef Component component
+    if not is_list and type(components) is not dict and not hasattr(components, "keys"):
+        raise Invalid(f"expected an object of components by name, or a list of components, not {shown(components)}")
+    for item in components:
+        try:
+            if is_list and isinstance(item, type):
+                raise Invalid(f"expected a component such as {item.__name__}(), not its class")
+            is_nested = is_list and is_compound(item) and len(item) > 0
+            component = component_for(core, (item[0] if is_nested else item).__class__ if is_list else item)
+            value = item if is_list else components[item]
+            if component in values:
+                if not (component.many and is_list) or is_nested:
+                    raise Invalid("it is given twice", component.name)
+                earlier = values[component]
+                value = [*earlier, item] if is_compound(earlier) else [earlier, item]
+            values[component] = value
+        except Invalid as bad:
+            problems += bad.problems
+    return values
+
+
+cpdef dict stage(Core core, int64_t slot, components, bint replaces_all=False, excused=()):
+    """The new rows of each component that an edit names. `excused` holds slots whose own edits were refused."""
+    cdef list problems = []
+    cdef dict staged = {}, values = by_component(core, components, problems)
+    cdef Component component
+    for component, value in values.items():
+        try:
+            staged[component] = [] if value is removed else component.stage(core, value, slot)
+        except Invalid as bad:
+            problems += bad.under(component.name)
+            staged[component] = [None]
+    if replaces_all:
+        for component in core.components.values():
+            if component not in staged and component.has(slot):
+                staged[component] = []
+    try:
+        keep_structure(core, slot, staged, replaces_all)
+        if staged.get(core.joint) and staged[core.joint][0] is not None:
+            check_ends(core, slot, staged[core.joint][0], excused)
+    except Invalid as bad:
+        problems += bad.problems
+    if problems:
+        raise gathered(problems)
+    return staged
+
+
+cdef bint will_have(Component component, int64_t slot, dict staged) except -1:
+    rows = staged.get(component)
+    return component.has(slot) if rows is None else len(<list>rows) > 0
+
+
+cdef int keep_structure(Core core, int64_t slot, dict staged, bint replaces_all) except -1:
+    """Adds the Transform that other components need, and refuses an entity whose components cannot go together."""
+    cdef Component component, placed = None, transform = core.transform
+    for each in core.all_components:
+        component = <Component>each
+        if component.needs_transform and will_have(component, slot, staged):
+            placed = component
+            break
+    cdef bint has_transform = will_have(transform, slot, staged)
+    if will_have(core.joint, slot, staged) and (has_transform or placed is not None):
+        message = f"a joint lives on an entity of its own, which cannot also have a {(placed or transform).name}"
+        raise Invalid(message, core.joint.name)
+    if has_transform:
+        return 0
+    if placed is not None:
+        if transform in staged and not replaces_all:
+            raise Invalid(f"an entity with a {placed.name} must keep its Transform", transform.name)
+        staged[transform] = transform.stage(core, {}, slot)
+    elif transform.has(slot):
+        for joint in core.physics.joints_of(slot):
+            label = core.label(id_of(&core.store.entities.rows, joint))
+            raise Invalid(f"the joint {shown(label)} holds this entity, so it must keep its Transform", transform.name)
+    return 0
+
+
+cpdef int check_ends(Core core, int64_t slot, bytes row, excused=()) except -1:
+    """A joint's entity fields must name different living entities, each with a Transform."""
+    cdef list problems = [], ends = []
+    cdef uint64_t stored
+    cdef int64_t end
+    cdef Cell cell
+    for cell in core.joint.codec.order:
+        if cell.kind != KIND_ENTITY:
+            continue
+        stored = (<uint64_t*>(PyBytes_AS_STRING(row) + cell.offset))[0]
+        end = slot_of(&core.store.entities.rows, stored - 1) if stored else -1
+        if end < 0:
+            message = "it must name an entity" if stored or cell.required else None
+        elif end in ends:
+            message = f"a joint needs two different entities, but both are {shown(core.label(stored - 1))}"
+        elif end == slot or not (core.transform.has(end) or end in excused):
+            message = f"{shown(core.label(stored - 1))} has no Transform, so a joint cannot hold it"
+        else:
+            message = None
+        ends.append(end)
+        if message is not None:
+            problems += Invalid(message, core.joint.name, cell.key).problems
+    if problems:
+        raise gathered(problems)
+    return 0
+
+
+cpdef int commit(Core core, uint32_t slot, dict staged) except -1:
+    cdef Component component
+    cdef int effects = 0
+    for component, rows in staged.items():
+        effects |= component.commit(rows, slot) | (WAKE if component.codec.effects else 0)
+    if effects:
+        core.physics.edited(slot, effects)
+    return 0
+
+
+# Entities
+
+cdef str checked_name(Core core, name):
+    if name is None:
+        return None
+    cdef str text = to_text(name)
+    if not text or parse_id(text) >= 0:
+        raise Invalid(f'an entity cannot be called {shown(text)}: a name is not empty, and "#" with digits is an id')
+    if core.store.find(text) >= 0:
+        raise Invalid(f"there is already an entity called {shown(text)}, and names are unique")
+    return text
+
+
+def create(Core core not None, name):
+    """The slot of a new entity with no components. It makes no event."""
+    return core.store.create(checked_name(core, name))
+
+
+cpdef int spawn(Core core, name, components) except -1:
+    cdef dict staged = stage(core, -1, components)
+    cdef uint32_t slot = core.store.create(checked_name(core, name))
+    add_event(&core.store.sink, EVENT_SPAWN, slot, -1)
+    commit(core, slot, staged)
+    return slot
+
+
+cpdef int destroy(Core core, uint32_t slot) except -1:
+    """Removes a living entity, after the joints that hold it."""
+    for joint in core.physics.joints_of(slot) if core.joint.rows.count else ():
+        break_joint(core, joint, "removed")
+    core.physics.removing(slot)
+    add_event(&core.store.sink, EVENT_DESPAWN, slot, -1)
+    core.store.destroy(slot)
+    return 0
+
+
+cpdef int break_joint(Core core, uint32_t slot, str cause) except -1:
+    cdef dict values = core.joint.read(core, slot)
+    cdef Cell cell
+    fields = {cell.key: values[cell.key] for cell in core.joint.codec.order if cell.kind == KIND_ENTITY}
+    cdef uint64_t detail = core.store.intern(json_text(["joint_break", None, None, {**fields, "cause": cause}]))
+    add_event(&core.store.sink, EVENT_JOINT_BREAK, slot, -1).detail = detail
+    return destroy(core, slot)
+
+
+# Single fields
+
+cdef bint is_direct(Component component, Cell cell) noexcept:
+    """Whether a value can go straight into the row, as it changes no other field and names no joint's end."""
+    return not (cell.read_only or cell is component.codec.variant or (cell.kind == KIND_ENTITY and cell.effects))
+
+
+cdef bint differs(Cell cell, const uint8_t* row, const uint8_t* value) noexcept:
+    return memcmp(row + cell.offset, value, cell.size) != 0 or (cell.flag >= 0 and not row[cell.flag])
+
+
+cdef inline void put_bytes(uint8_t* row, Cell cell, const uint8_t* value) noexcept:
+    memcpy(row + cell.offset, value, cell.size)
+    if cell.flag >= 0:
+        row[cell.flag] = True
+
+
+cdef int approve_cell(Core core, Component component, uint32_t found, Cell cell, const uint8_t* value) except -1:
+    """Applies the checks that span several fields to the row as it would be."""
+    if cell.effects & ~UNCHECKED:
+        row = PyBytes_FromStringAndSize(<char*>row_data(component, found), component.rows.row_size)
+        put_bytes(<uint8_t*>PyBytes_AS_STRING(row), cell, value)
+        component.approve(core, row)
+    return 0
+
+
+cdef void put_cell(Component component, uint32_t found, Cell cell, const uint8_t* value) noexcept:
+    put_bytes(edit_data(component, found), cell, value)
+
+
+cdef int put_field(Core core, Component component, uint32_t slot, uint32_t found, Cell cell, uint8_t* value) except -1:
+    """Finishes a direct edit, whose value is converted and keeps to its rule."""
+    cdef int effects = WAKE if cell.effects else 0
+    if differs(cell, row_data(component, found), value):
+        approve_cell(core, component, found, cell, value)
+        put_cell(component, found, cell, value)
+        effects |= cell.effects
+    if effects:
+        core.physics.edited(slot, effects)
+    return 0
+
+
+cpdef int set_field(Core core, Component component, uint32_t slot, uint32_t index, Cell cell, value) except -1:
+    """Writes one field of the row at `index` in the entity's list."""
+    cdef uint64_t[CELL_WORDS] scratch
+    cdef uint32_t found = row_number(component, slot, index)
+    if not found:
+        raise Invalid(f"the entity has no such {component.name}")
+    cdef bint is_plain = is_direct(component, cell) and is_open(component.codec, cell, row_data(component, found))
+    if not is_plain or (value is None and cell.flag >= 0):
+        return set_key(core, component, slot, index, cell.group or cell.key, value, cell.key if cell.group else None)
+    try:
+        cell.write(core, <uint8_t*>scratch, value)
+        cell.check(core, <uint8_t*>scratch)
+    except Invalid as bad:
+        raise gathered(bad.under(*cell.field.name.split("/"))) from None
+    if cell.kind == KIND_JSON:
+        component.flush()
+    found = row_number(component, slot, index)  # Converting the value may have run a user's code.
+    return put_field(core, component, slot, found, cell, <uint8_t*>scratch) if found else 0
+
+
+cpdef int set_key(Core core, Component component, uint32_t slot, uint32_t index, str key, value, inner=None) except -1:
+    """Rewrites a row with another value for one key, or for the key `inner` of the object at that key."""
+    cdef Cell cell = component.codec.keys[key]
+    if cell.read_only:
+        raise Invalid(component.codec.refusal(key), key)
+    cdef const uint8_t* row = row_data(component, row_number(component, slot, index))
+    if not belongs(component.codec, cell, row):
+        raise Invalid(component.codec.foreign(cell, row), key)
+    whole = component.read(core, slot)
+    cdef dict values = whole[index] if type(whole) is list else whole
+    drop_foreign(component, values, {key: value})
+    values[key] = value if inner is None else {**(values[key] or {}), inner: value}
+    try:
+        if component.is_single:
+            return component.commit(component.stage(core, whole))
+        return commit(core, slot, stage(core, slot, {component.name: whole}))
+    except Invalid as bad:
+        skipped = 0 if component.is_single else len(pointer(component.name, *[index] * (type(whole) is list)))
+        raise gathered([problem._replace(path=problem.path[skipped:]) for problem in bad.problems]) from None
+
+
+cpdef int drop_foreign(Component component, dict values, changes) except -1:
+    """If `changes` gives a row another shape or type, drops the values that belong only to the present one."""
+    cdef Cell cell, variant = component.codec.variant
+    chosen = None if variant is None else to_dict(changes).get(variant.key)
+    if isinstance(chosen, str) and chosen in variant.indices:
+        for key, cell in component.codec.keys.items():
+            if cell.field.only and chosen not in cell.field.only:
+                values.pop(key, None)
+    return 0

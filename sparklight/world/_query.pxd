@@ -1,0 +1,4 @@
+from sparklight._state.component cimport Component
+
+
+cdef bytes owners_of(Component component)

@@ -1,0 +1,123 @@
+"""A short cut for the most common paths, `/entities/<name>/<component>/<field>[/<element>]`.
+
+Whatever it cannot do at once, errors included, it leaves to the general code in paths.py.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from sparklight._core cimport Core, hold, let_go
+from sparklight._state.cells cimport CELL_WORDS, KIND_JSON, Cell, parse_id
+from sparklight._state.codec cimport has_value
+from sparklight._state.component cimport Component, is_in_list, row_data, row_number
+from sparklight._state.keymap cimport map_get
+from sparklight._state.store cimport handle_of, slot_of
+from sparklight.world._edits cimport is_direct, put_field
+
+from sparklight._state.problems import Invalid
+
+
+cdef enum:
+    MOST_ROUTES = 1 << 15
+
+
+@cython.final
+cdef class Route:
+    cdef uint64_t name  # The handle of the entity's name, or 0 if the path gives its id.
+    cdef int64_t entity_id
+    cdef Component component
+    cdef Cell cell
+    cdef int element  # −1 for the whole field.
+
+
+cdef Route parse(Core core, str path):
+    cdef list parts = path.split("/")
+    if not 5 <= len(parts) <= 6 or parts[0] or parts[1] != "entities" or "~" in path:
+        return None
+    cdef Route route = Route.__new__(Route)
+    route.component = core.components.get(parts[3])
+    route.cell = None if route.component is None else route.component.codec.cells.get(parts[4])
+    if route.cell is None or route.cell.kind == KIND_JSON:
+        return None
+    route.element = -1
+    if len(parts) == 6:
+        if route.cell.count == 1 or parts[5] not in ("0", "1", "2", "3")[:route.cell.count]:
+            return None
+        route.element = int(parts[5])
+    route.entity_id = parse_id(parts[2])
+    route.name = handle_of(parts[2]) if route.entity_id < 0 else 0
+    return route
+
+
+cdef Route route_of(Core core, path):
+    if type(path) is not str:
+        return None
+    route = core.routes.get(path, core)
+    if route is core:
+        if len(core.routes) >= MOST_ROUTES:
+            core.routes.clear()
+        route = core.routes[path] = parse(core, path)
+    return <Route>route
+
+
+cdef inline uint32_t follow(Core core, Route route, uint32_t* slot) noexcept:
+    """One more than the row that holds the route's value, or 0."""
+    cdef int64_t living = (<int64_t>map_get(&core.store.slot_by_name, route.name) - 1 if route.name
+                           else slot_of(&core.store.entities.rows, route.entity_id))
+    cdef uint32_t found = row_number(route.component, living, 0) if living >= 0 else 0
+    if not found or is_in_list(route.component, found):
+        return 0
+    slot[0] = living
+    return found if has_value(route.component.codec, route.cell, row_data(route.component, found)) else 0
+
+
+def get(Core core not None, path, general):
+    """The value at the path, or else `general(core, path)`."""
+    cdef Route route = route_of(core, path)
+    cdef uint32_t slot, found
+    cdef const uint8_t* source
+    hold(core)
+    try:
+        found = follow(core, route, &slot) if route is not None else 0
+        if not found:
+            return general(core, path)
+        source = row_data(route.component, found) + route.cell.offset
+        if route.element < 0:
+            return route.cell.read(core, source)
+        return route.cell.read_element(core, source + route.element * route.cell.width)
+    finally:
+        let_go(core)
+
+
+def put(Core core not None, path, value, general):
+    """Writes the value at the path, or else calls `general(core, path, value)`."""
+    cdef Route route = route_of(core, path)
+    hold(core)
+    try:
+        if route is None or value is None or not is_direct(route.component, route.cell) or not write(core, route, value):
+            general(core, path, value)
+    finally:
+        let_go(core)
+
+
+cdef bint write(Core core, Route route, value) except -1:
+    cdef uint64_t[CELL_WORDS] words
+    cdef uint8_t* scratch = <uint8_t*>words
+    cdef Cell cell = route.cell
+    cdef uint32_t slot, found = follow(core, route, &slot)
+    if not found:
+        return False
+    memcpy(scratch, row_data(route.component, found) + cell.offset, cell.size)
+    try:
+        if route.element < 0:
+            cell.write(core, scratch, value)
+        else:
+            cell.write_element(core, scratch + route.element * cell.width, value)
+        cell.check(core, scratch)
+        found = follow(core, route, &slot)  # Converting the value may have run a user's code.
+        if found:
+            put_field(core, route.component, slot, found, cell, scratch)
+    except Invalid:
+        return False
+    return found

@@ -1,0 +1,292 @@
+"""The live lists, dicts and dataclasses inside components. Each wraps one node of a field's decoded tree.
+
+What goes in is copied, and a dict iterates in the order of its keys. A snapshot keeps neither sharing nor the order
+of insertion, so the future must depend on neither.
+"""
+
+from __future__ import annotations
+
+import copy
+import types
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, MutableSequence
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from sparklight._state.problems import Invalid
+from sparklight._state.values import to_text
+
+if TYPE_CHECKING:
+    from sparklight.world._accessors import Tree
+    from sparklight.world._views import View
+    from sparklight.world.field_types import FieldType
+
+
+class Live:
+    __slots__ = ("_depth", "_item", "_node", "_tree")
+
+    def __init__(self, node: Any, tree: Tree, item: FieldType, depth: int) -> None:
+        self._node, self._tree, self._item, self._depth = node, tree, item, depth
+
+    def _stored(self, value: Any, item: FieldType | None = None) -> Any:
+        try:
+            return (item or self._item).store(value, self._tree.core, self._depth)
+        except Invalid as bad:
+            raise self._tree.error(bad) from None
+
+    def _put(self, key: Any, value: Any, item: FieldType) -> None:
+        # `a[i] += x` ends by assigning a[i] to itself, which must leave other wrappers of it live.
+        if isinstance(value, Live) and self._holds(key, value._node):
+            return
+        stored = self._stored(value, item)
+        self._tree.sync()
+        self._node[key] = stored
+        self._tree.changed()
+
+    def _holds(self, key: Any, node: Any) -> bool:
+        self._tree.sync()
+        return (self._node.get(key) if type(self._node) is dict else self._node[key]) is node
+
+    def _change(self, method: str, *arguments: Any) -> Any:
+        self._tree.sync()
+        result = getattr(self._node, method)(*arguments)
+        self._tree.changed()
+        return result
+
+    def _taken(self, node: Any) -> Any:
+        """An element that has left the container, as a plain value that outlives its entity."""
+        value = self._item.view(node, self._tree, self._depth)
+        return copy.deepcopy(value) if isinstance(value, Live) else value
+
+
+class LiveList(Live, MutableSequence[Any]):
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        self._tree.sync()
+        return len(self._node)
+
+    def __getitem__(self, index: Any) -> Any:
+        self._tree.sync()
+        if type(index) is slice:
+            return [self._item.view(node, self._tree, self._depth) for node in self._node[index]]
+        return self._item.view(self._node[index], self._tree, self._depth)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if type(index) is slice:
+            self._change("__setitem__", index, [self._stored(each) for each in value])
+        else:
+            self._put(index, value, self._item)
+
+    def __delitem__(self, index: Any) -> None:
+        self._change("__delitem__", index)
+
+    def __iter__(self) -> Iterator[Any]:
+        self._tree.sync()
+        view, tree, depth = self._item.view, self._tree, self._depth
+        return (view(node, tree, depth) for node in self._node)
+
+    def insert(self, index: SupportsIndex, value: Any) -> None:
+        self._change("insert", index, self._stored(value))
+
+    def append(self, value: Any) -> None:
+        self._change("append", self._stored(value))
+
+    def extend(self, values: Iterable[Any]) -> None:
+        self._change("extend", [self._stored(value) for value in values])
+
+    def pop(self, index: SupportsIndex = -1) -> Any:
+        return self._taken(self._change("pop", index))
+
+    def clear(self) -> None:
+        self._change("clear")
+
+    def reverse(self) -> None:
+        self._change("reverse")
+
+    def sort(self, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> None:
+        keys = list(self if key is None else map(key, self))
+        order = sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
+        self._change("__setitem__", slice(None), [self._node[index] for index in order])
+
+    def copy(self) -> list[Any]:
+        return list(self)
+
+    def __add__(self, other: Iterable[Any]) -> list[Any]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[Any]) -> list[Any]:
+        return [*other, *self]
+
+    def __mul__(self, times: int) -> list[Any]:
+        return list(self) * times
+
+    __rmul__ = __mul__
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, list | LiveList) else NotImplemented
+
+    def __lt__(self, other: Iterable[Any]) -> bool:
+        return list(self) < list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class LiveDict(Live, MutableMapping[str, Any]):
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        self._tree.sync()
+        return len(self._node)
+
+    def __getitem__(self, key: str) -> Any:
+        self._tree.sync()
+        return self._item.view(self._node[key], self._tree, self._depth)
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self._put(self._key(key), value, self._item)
+
+    def __delitem__(self, key: str) -> None:
+        self._change("__delitem__", key)
+
+    def __iter__(self) -> Iterator[str]:
+        self._tree.sync()
+        return iter(sorted(self._node))
+
+    def _key(self, key: Any) -> str:
+        try:
+            return to_text(key)
+        except Invalid as bad:
+            raise self._tree.error(Invalid(f"as a key, {bad.problems[0].message}")) from None
+
+    def pop(self, key: str, *default: Any) -> Any:  # type: ignore[override]
+        return default[0] if default and key not in self else self._taken(self._change("pop", key))
+
+    def setdefault(self, key: str, default: Any = None) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]  # The live copy, so that `setdefault(key, []).append(x)` is an edit.
+
+    def update(self, *others: Any, **more: Any) -> None:
+        self._change("update", {self._key(key): self._stored(value) for key, value in dict(*others, **more).items()})
+
+    def clear(self) -> None:
+        self._change("clear")
+
+    def copy(self) -> dict[str, Any]:
+        return dict(self)
+
+    def __or__(self, other: Mapping[str, Any]) -> dict[str, Any]:
+        return {**self, **other}
+
+    def __ror__(self, other: Mapping[str, Any]) -> dict[str, Any]:
+        return {**other, **self}
+
+    def __ior__(self, other: Mapping[str, Any]) -> LiveDict:
+        self.update(other)
+        return self
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+class LiveCompound(MutableSequence[Any]):
+    """A component that was given as a list. A change to the list rewrites it whole."""
+
+    __slots__ = ("_first",)
+
+    def __init__(self, first: View) -> None:
+        self._first = first
+
+    def __len__(self) -> int:
+        return self._first._row_count()
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._first._at, range(len(self)))
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(len(self))[index]
+        return list(map(self._first._at, chosen)) if isinstance(chosen, range) else self._first._at(chosen)
+
+    def _rewrite(self, method: str, *arguments: Any) -> Any:
+        values = [copy.copy(view) for view in self]
+        result = getattr(values, method)(*arguments)
+        self._first._replace_list(values)
+        return result
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self._rewrite("__setitem__", index, value)
+
+    def __delitem__(self, index: Any) -> None:
+        self._rewrite("__delitem__", index)
+
+    def insert(self, index: int, value: Any) -> None:
+        self._rewrite("insert", index, value)
+
+    def extend(self, values: Iterable[Any]) -> None:
+        self._rewrite("extend", values)
+
+    def pop(self, index: int = -1) -> Any:
+        return self._rewrite("pop", index)
+
+    def reverse(self) -> None:
+        self._rewrite("reverse")
+
+    def clear(self) -> None:
+        self._rewrite("clear")
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, list | LiveCompound) else NotImplemented
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+_NOT_BORROWED = frozenset(
+    {"__dict__", "__weakref__", "__slots__", "__new__", "__init__", "__init_subclass__", "__del__", "_given_fields"}
+)
+
+
+def impersonate(cls: type, base: type, fields: Mapping[str, Any], **overrides: Any) -> type:
+    """A class on `base` with the methods of `cls` and these descriptors for its fields, whose objects pass for `cls`.
+
+    It does not inherit from `cls`, so its objects have no `__dict__`, and assigning to a misspelt field is an error.
+    A copy or pickle of one is a plain `cls`.
+    """
+    namespace: dict[str, Any] = {}
+    for ancestor in reversed(cls.__mro__[:-1]):
+        for name, value in vars(ancestor).items():
+            if name not in _NOT_BORROWED and not isinstance(value, types.MemberDescriptorType):
+                namespace[name] = staticmethod(getattr(cls, name)) if isinstance(value, classmethod) else value
+
+    def reduce(self: Any, protocol: int) -> tuple[Any, ...]:
+        return _rebuild, (cls, {name: copy.deepcopy(getattr(self, name)) for name in fields})
+
+    namespace |= {"__slots__": (), "__class__": property(lambda self: cls), "__reduce_ex__": reduce}
+    return type(cls.__name__, (base,), namespace | dict(fields) | overrides)
+
+
+def _rebuild(cls: type, values: dict[str, Any]) -> Any:
+    instance: Any = object.__new__(cls)
+    for name, value in values.items():
+        object.__setattr__(instance, name, value)
+    return instance
+
+
+def record_class(cls: type, fields: Mapping[str, FieldType]) -> type:
+    """The live class of a dataclass that lies inside a component."""
+
+    def accessor(name: str, field_type: FieldType) -> property:
+        def read(self: Live) -> Any:
+            self._tree.sync()
+            return field_type.view(self._node[name], self._tree, self._depth)
+
+        return property(read, lambda self, value: self._put(name, value, field_type))
+
+    accessors = {name: accessor(name, field_type) for name, field_type in fields.items()}
+    return impersonate(cls, Live, accessors)

@@ -1,0 +1,144 @@
+"""All of a world that is not state: its code, its folder and its threads. Clones share one."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sparklight._core import Core
+from sparklight._physics.d2.checks import find_problem
+from sparklight._physics.d2.layouts import JOINT_LAYOUT, SETTINGS, TRANSFORM
+from sparklight._physics.effects import POSE, WAKE
+from sparklight._state.codec import Codec
+from sparklight._state.component import Component
+from sparklight._state.fields import Layout
+from sparklight._state.keyed import Texts
+from sparklight._state.layouts import RESOURCES
+from sparklight._state.problems import shown, unknown
+from sparklight._state.region import Region, Table
+from sparklight._state.store import Store
+from sparklight.errors import SparklightError
+from sparklight.world import levels
+from sparklight.world._edits import break_joint
+from sparklight.world._views import Binding
+from sparklight.world.bindings import view_class
+from sparklight.world.built_in import BUILT_IN
+from sparklight.world.containers import LiveCompound
+from sparklight.world.declarations import Declaration, ScriptDeclaration, System, declaration_of
+from sparklight.world.layouts import BACKDROP, BANKED_TIME, CAMERA, LEVEL
+from sparklight.world.scene import Scene
+from sparklight.world.scripts import ScriptPackage
+
+_SINGLES = [Codec(layout) for layout in (SETTINGS, CAMERA, BACKDROP, LEVEL, BANKED_TIME)]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a program is made from. A pickle holds it."""
+
+    folder: Path  # The first scene's.
+    scripts: tuple[Path, ...]
+    systems: tuple[System[Any], ...]
+    components: tuple[type, ...]
+    assets: Path | None  # If given, it stands in for every level's own.
+    threads: int
+
+
+class Program:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        package = ScriptPackage(lambda value: isinstance(value, System) or declaration_of(value) is not None)
+        with package.loading():
+            for file in recipe.scripts:
+                package.load(file)
+            found = [*package.declared.values(), *recipe.systems, *recipe.components]
+            self.systems: list[System[Any]] = _unique("system", (each for each in found if isinstance(each, System)))
+            declarations = filter(None, map(declaration_of, found))
+            own = _unique("class", (each for each in declarations if isinstance(each, ScriptDeclaration)))
+            for declaration in own:
+                _ = declaration.codec  # Annotations can be read only while their modules can be found.
+        self.components = BUILT_IN | {each.name: each for each in own if not each.is_resource}
+        self.resources: dict[str, Declaration] = {each.name: each for each in own if each.is_resource}
+        self.layouts: dict[str, Layout] = {}
+        self.checked_level: tuple[str, Scene] | None = None  # The one that was last asked for, and its path.
+
+    def new_core(self) -> Core:
+        """A core with every region, all still empty."""
+        from sparklight._physics.d2.engine import Physics  # Tools that make no world need not load its kernels.
+
+        store = Store()
+        core = Core(store, Physics(store, self.recipe.threads), self)
+        store.add(Texts(RESOURCES))
+        for codec in _SINGLES:
+            core.add(Component(codec.layout.name, _region(store, codec.layout, Region), codec))
+        for name, declaration in BUILT_IN.items():
+            layout = declaration.layout
+            is_checked = any(field.effects & ~(POSE | WAKE) for field in layout.fields.values())
+            check = find_problem if is_checked else None
+            component = core.add(Component(name, _region(store, layout, Table), declaration.codec, check))
+            component.needs_transform = layout is not TRANSFORM and layout is not JOINT_LAYOUT
+        core.transform, core.joint = core.components[TRANSFORM.name], core.components[JOINT_LAYOUT.name]
+        for declaration in (*self.components.values(), *self.resources.values()):
+            if isinstance(declaration, ScriptDeclaration):
+                region = _region(store, declaration.layout, Region if declaration.is_resource else Table)
+                core.add(Component(declaration.name, region, declaration.codec))
+        self.layouts = self.layouts or {name: region.layout for name, region in store.regions.items()}
+        return core
+
+    def resource(self, core: Core, name: str) -> Component | None:
+        """The typed resource of this name, if there is one."""
+        return core.singles[self.resources[name].layout.name] if name in self.resources else None
+
+    # What the compiled parts call:
+
+    def bind(self, core: Core, key: Any) -> Binding:
+        """Finds the component or resource that a class or a name stands for."""
+        known = self.resources | self.components
+        declaration = known.get(key) if isinstance(key, str) else declaration_of(key)
+        if declaration is None and isinstance(key, str):
+            raise SparklightError("E_PATH_NOT_FOUND", unknown("component", key, known))
+        if declaration is None:
+            what = key.__name__ if isinstance(key, type) else shown(key)
+            raise SparklightError("E_BAD_VALUE", f"expected a component's class or name, not {what}")
+        name = declaration.name
+        own = (self.resources if declaration.is_resource else self.components).get(name)
+        if own is None:
+            advice = "declare it in one of the scene's scripts, or pass it in `components`"
+            raise SparklightError("E_PATH_NOT_FOUND", f"this world has no {name}: {advice}")
+        if not own.matches(declaration):
+            raise SparklightError("E_SCRIPT", f"this world's {name} has other fields than the class that was given")
+        component = core.singles[own.layout.name] if own.is_resource else core.components[name]
+        binding = core.bindings[key] = Binding(component, view_class(declaration), LiveCompound)
+        return binding
+
+    def break_joints(self, core: Core, slots: Sequence[int]) -> None:
+        for slot in slots:
+            break_joint(core, slot, "force")
+
+    def enter_next_level(self, core: Core) -> None:
+        levels.enter_next(core)
+
+
+def _region(store: Store, layout: Layout, kind: type[Region]) -> Region:
+    """Physics has added its own regions already."""
+    return store.regions[layout.name] if layout.name in store.regions else store.add(kind(layout))
+
+
+def _unique(what: str, declared: Iterable[Any]) -> list[Any]:
+    """One of each name, in order. A script's own copy, and the same lines imported as usual, count as one."""
+    by_name: dict[str, Any] = {}
+    for each in declared:
+        first = by_name.setdefault(each.name, each)
+        if first is not each and not _is_copy(first, each):
+            places = " and ".join(f"{file}, line {line}" for file, line in (first.origin, each.origin))
+            raise SparklightError(
+                "E_SCRIPT", f'a world cannot have more than one {what} called "{each.name}": {places}'
+            )
+    return list(by_name.values())
+
+
+def _is_copy(first: Any, second: Any) -> bool:
+    modules = {getattr(each, "cls", each).__module__ for each in (first, second)}
+    places = {(os.path.realpath(file), line) for file, line in (first.origin, second.origin)}
+    return len(modules) == 2 and len(places) == 1

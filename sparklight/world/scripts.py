@@ -1,0 +1,133 @@
+"""Loads a world's scripts afresh, as a private package, with whatever they import relatively."""
+
+import builtins
+import codecs
+import itertools
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType, FrameType, ModuleType
+from typing import Any
+
+from sparklight.errors import SparklightError
+from sparklight.jsonfile import suggest
+
+_PACKAGE_KEY = "__sparklight_package__"
+_serial_numbers = itertools.count()
+
+
+def announce(caller: FrameType, declared: object) -> None:
+    """Tells the package that is loading the caller's module, if any, of a class or system that it has declared."""
+    if package := caller.f_globals.get(_PACKAGE_KEY):
+        package.collect(caller.f_globals.values())
+        package.collect([declared])
+
+
+def script_error(what: str, error: BaseException, file: str) -> SparklightError:
+    """E_SCRIPT, at the innermost line of game code that the exception passed through."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    own = [each for each in frames if _PACKAGE_KEY in each[0].f_globals or each[0].f_code.co_filename == file]
+    place, said = file, str(error)
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        place, said = f"{error.filename}, line {error.lineno}", error.msg
+    elif own:
+        place = f"{own[-1][0].f_code.co_filename}, line {own[-1][1]}"
+    cause = said if isinstance(error, SparklightError) else f"{type(error).__name__}: {said}".removesuffix(": ")
+    return SparklightError("E_SCRIPT", f"{place}: {what} {cause}", getattr(error, "path", None) if own else None)
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: bytes, file: str) -> CodeType:
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return compile(source.decode("utf-16"), file, "exec", dont_inherit=True)
+    return compile(source, file, "exec", dont_inherit=True)
+
+
+class ScriptPackage:
+    """The modules of one world, by file. They get an `__import__` of their own, which follows dots through folders."""
+
+    def __init__(self, is_declared: Callable[[object], bool]) -> None:
+        self.declared: dict[int, Any] = {}  # By id, in the order of declaring.
+        self._is_declared, self._is_loading = is_declared, False
+        self._name = f"sparklight_scripts_{next(_serial_numbers)}"
+        self._modules: dict[str, ModuleType] = {}
+        self._builtins = {**vars(builtins), "__import__": self._import}
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Dataclasses and annotations look modules up by name, so for this long they are in `sys.modules`."""
+        self._is_loading = True
+        try:
+            yield
+        finally:
+            self._is_loading = False
+            for module in self._modules.values():
+                sys.modules.pop(module.__name__, None)
+
+    def load(self, file: Path) -> None:
+        if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises for some names)
+            near = suggest(file.name, (each.name for each in file.parent.glob("*.py"))) if "\0" not in str(file) else ""
+            raise SparklightError("E_SCRIPT", f"cannot read the script {file}: there is no such file{near}")
+        try:
+            self._module(file)
+        except (Exception, SystemExit) as error:
+            raise script_error("the script failed to load:", error, str(file)) from error
+
+    def collect(self, values: Iterable[object]) -> None:
+        if self._is_loading:
+            self.declared.update({id(value): value for value in list(values) if self._is_declared(value)})
+
+    def _module(self, file: Path) -> ModuleType:
+        """The module of a file, run once. A package's `__init__.py` need not exist."""
+        key = os.path.normcase(os.path.realpath(file))
+        if key in self._modules:
+            return self._modules[key]
+        stem = file.parent.name if file.name == "__init__.py" else file.stem
+        module = self._modules[key] = ModuleType(f"{self._name}_{len(self._modules)}.{stem}")
+        vars(module).update({"__file__": str(file), "__builtins__": self._builtins, _PACKAGE_KEY: self})
+        if file.name == "__init__.py" and not file.is_file():
+            return module
+        sys.modules[module.__name__] = module
+        try:
+            exec(_compiled(file.read_bytes(), str(file)), vars(module))
+        except BaseException:
+            del self._modules[key]
+            raise
+        finally:
+            if key not in self._modules or not self._is_loading:
+                sys.modules.pop(module.__name__, None)
+        self.collect(vars(module).values())
+        return module
+
+    def _import(
+        self, name: str, scope: Any = None, local_names: Any = None, names: Sequence[str] = (), level: int = 0
+    ) -> ModuleType:
+        if level == 0:
+            return builtins.__import__(name, scope, local_names, names, level)
+        self.collect(scope.values())  # What the importer has so far comes before what it imports.
+        folder = Path(scope["__file__"]).parent
+        for _ in range(level - 1):
+            folder = folder.parent
+        file, module = folder / "__init__.py", None
+        for part in filter(None, name.split(".")):
+            found = _find(file.parent, part) if file.name == "__init__.py" else None
+            if found is None:
+                raise ModuleNotFoundError(f"No module named {'.' * level + name!r} in {folder}")
+            file, module = found, self._module(found)
+        module = module or self._module(file)
+        for each in names if file.name == "__init__.py" else ():
+            if not hasattr(module, each) and (found := _find(file.parent, each)):
+                setattr(module, each, self._module(found))
+        return module
+
+
+def _find(folder: Path, name: str) -> Path | None:
+    """The file of a module or package, by Python's own precedence."""
+    package, module = folder / name / "__init__.py", folder / f"{name}.py"
+    if not package.is_file() and module.is_file():
+        return module
+    return package if package.parent.is_dir() else None

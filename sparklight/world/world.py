@@ -1,0 +1,350 @@
+"""World: the face that users see. Each method hands its work to the part that does it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+
+from sparklight._core import Core
+from sparklight._state.floats import DefaultFloatMode
+from sparklight._state.layouts import CLOCK
+from sparklight._state.problems import shown
+from sparklight._state.values import to_integer, to_number
+from sparklight.errors import SparklightError
+from sparklight.files import resolve
+from sparklight.world import _events, _routes, _views, arguments, dump, levels, loading, paths, rays, snapshot
+from sparklight.world._events import Event
+from sparklight.world._query import Query
+from sparklight.world._random import Streams
+from sparklight.world._sprites import sprite_rows
+from sparklight.world._views import Entity
+from sparklight.world.declarations import System, declaration_of
+from sparklight.world.layouts import BACKDROP, BANKED_TIME, CAMERA, LEVEL, SPRITE
+from sparklight.world.program import Program, Recipe
+from sparklight.world.scene import Scene, read_scene, scene_from
+from sparklight.world.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+MAX_THREADS = 256
+_WHOLE_STEP = 1e-9  # Time this close to a whole step, in steps, is taken for one: 1/60 of a second is no float.
+
+FilePath = str | os.PathLike[str]
+_A, _B, _C, _D = TypeVar("_A"), TypeVar("_B"), TypeVar("_C"), TypeVar("_D")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """What a renderer needs, copied out of the world."""
+
+    sprites: bytes  # The visible ones, as packed SpriteRows, in entity order.
+    textures: list[str]
+    assets: Path
+    background: int  # 0xRRGGBB.
+    camera: dict[str, Any]
+
+
+class World:
+    """A game's whole state, and the means to step, read, edit and copy it. Worlds share no state."""
+
+    random: Streams
+    _core: Core
+    _start: Snapshot
+
+    def __init__(
+        self,
+        scene: Mapping[str, Any] | None = None,
+        *,
+        seed: int = 0,
+        base_dir: FilePath = ".",
+        threads: int = 1,
+        systems: Iterable[System[Any]] = (),
+        components: Iterable[type] = (),
+    ) -> None:
+        """A world from a scene given as a dict, whose paths start from `base_dir`; or an empty one."""
+        folder = arguments.absolute(base_dir)
+        with DefaultFloatMode():
+            read = scene_from({"version": 1} if scene is None else scene, folder)
+            self._open(read, None, seed, _recipe(read, folder, None, threads, systems, components))
+
+    @classmethod
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        seed: int = 0,
+        assets: FilePath | None = None,
+        threads: int = 1,
+        systems: Iterable[System[Any]] = (),
+        components: Iterable[type] = (),
+    ) -> Self:
+        """A world from a scene file. `assets` takes the place of the folder that each level names."""
+        file, world = arguments.absolute(path), cls.__new__(cls)
+        with DefaultFloatMode():
+            read = read_scene(file)
+            world._open(read, file.name, seed, _recipe(read, file.parent, assets, threads, systems, components))
+        return world
+
+    def _open(self, scene: Scene, label: str | None, seed: int, recipe: Recipe) -> None:
+        seed = arguments.checked("seed", to_integer, seed, 0, 2**64 - 1)
+        core = self._attach(Program(recipe))
+        with core:
+            loading.write_single(core, CLOCK.name, {"seed": seed})
+            loading.write_single(core, BANKED_TIME.name, {})
+            loading.load(core, scene, label)
+        self._start = snapshot.take(core)
+
+    def _attach(self, program: Program) -> Core:
+        self._core = program.new_core()
+        self.random = Streams(self._core)
+        return self._core
+
+    def __repr__(self) -> str:
+        return f"<World at frame {self.frame}>"
+
+    # Time
+
+    @property
+    def frame(self) -> int:
+        """How many steps have run."""
+        return self._core.frame
+
+    @property
+    def dt(self) -> float:
+        """A step's length in seconds."""
+        return self._core.dt
+
+    @property
+    def time(self) -> float:
+        """The simulated seconds so far. A pause adds none."""
+        return self._core.time
+
+    def step(self, frames: int = 1, hashes: Any = None) -> None:
+        """Runs whole frames. `hashes`, if given, is a writable buffer of uint64 for the state hash after each."""
+        self._core.step(self, frames, hashes)
+
+    def advance(self, seconds: float) -> int:
+        """Runs the whole steps that fit, carries the rest over, and returns how many it ran."""
+        self._core.refuse_inside_step("advance")
+        frames = self.bank_time(seconds)
+        self.step(frames)
+        return frames
+
+    def bank_time(self, seconds: float) -> int:
+        """Adds to the time that `advance` carries over, and takes out the whole steps due, for the caller to run."""
+        core = self._core
+        with core:
+            added = arguments.checked("seconds", to_number, seconds) * core.step_hz
+            if not 0 <= added < 2**53:
+                raise SparklightError("E_BAD_VALUE", f"seconds must be 0 or more, and not vast: {seconds} will not do")
+            steps = core.singles[BANKED_TIME.name].read(core)["steps"] + added
+            due = int(steps + _WHOLE_STEP)
+            is_whole = due > 0 and steps - due < _WHOLE_STEP  # Dropping the rounding error keeps it from adding up.
+            loading.write_single(core, BANKED_TIME.name, {"steps": 0 if is_whole else steps - due})
+        return due
+
+    def reset(self) -> None:
+        """Goes back to the world as it was first loaded."""
+        self._core.refuse_inside_step("reset")
+        snapshot.restore(self._core, self._start)
+
+    def load_scene(self, path: FilePath, keep: Iterable[str | Entity] = ()) -> None:
+        """Changes level, at the end of the step or at once between steps. `path` is from the first scene's folder."""
+        with self._core:
+            levels.load_scene(self._core, path, keep)
+
+    # Input
+
+    def set_action(self, name: str, value: float) -> None:
+        """Holds an action at a value until it is set again."""
+        self._core.set_action(name, value)
+
+    def action(self, name: str) -> float:
+        """The action's value; 0 if it was never set."""
+        return self._core.action(name)
+
+    def pressed(self, name: str) -> bool:
+        """Whether this is the first step in which the action is not 0."""
+        return self._core.pressed(name)
+
+    # Paths
+
+    def get(self, path: str) -> Any:
+        """A copy of the JSON value at a path, with defaults filled in."""
+        return _routes.get(self._core, path, paths.get)
+
+    def set(self, path: str, value: Any) -> None:
+        """Replaces the value at a path. Like every edit, it applies whole or not at all."""
+        _routes.put(self._core, path, value, paths.put)
+
+    def patch(self, path: str, merge_patch: Any) -> None:
+        """Merges into the value at a path: objects merge by key, and null removes a key."""
+        with self._core:
+            paths.patch(self._core, path, merge_patch)
+
+    def remove(self, path: str | Entity) -> None:
+        """Removes an entity, or the component, resource, key or list element at a path."""
+        with self._core:
+            paths.remove(self._core, path)
+
+    def spawn(self, name: str | None, components: Mapping[Any, Any] | Sequence[Any] = ()) -> Entity:
+        """Creates an entity from a dict as in a scene, or from a list of components."""
+        return _views.spawn_entity(self._core, name, components)
+
+    # Typed access
+
+    def entity(self, name: str | Entity) -> Entity:
+        """The living entity with this name, or `"#id"`."""
+        return _views.find_entity(self._core, name)
+
+    def entity_names(self) -> list[str]:
+        """The names of the entities that have one, in entity order."""
+        return [name for entity in _views.living_entities(self._core) if (name := entity.name) is not None]
+
+    @overload
+    def query(self, a: type[_A], /) -> Query[tuple[Entity, _A]]: ...
+    @overload
+    def query(self, a: type[_A], b: type[_B], /) -> Query[tuple[Entity, _A, _B]]: ...
+    @overload
+    def query(self, a: type[_A], b: type[_B], c: type[_C], /) -> Query[tuple[Entity, _A, _B, _C]]: ...
+    @overload
+    def query(self, a: type[_A], b: type[_B], c: type[_C], d: type[_D], /) -> Query[tuple[Entity, _A, _B, _C, _D]]: ...
+    @overload
+    def query(self, *components: type | str) -> Query[tuple[Any, ...]]: ...
+    def query(self, *components: Any) -> Query[Any]:
+        """Each entity that has all these components, with a live view of each, in entity order."""
+        return Query(self._core, components)
+
+    def resource(self, cls: type[_A]) -> _A:
+        """The live view of a typed resource."""
+        return _views.resource_view(self._core, cls)
+
+    def column(self, component: type | str, field: str) -> NDArray[Any]:
+        """A copy of one field of every entity that has the component, in entity order."""
+        with self._core:
+            return _columns().read(self._core, component, field)  # type: ignore[no-any-return]
+
+    def set_column(self, component: type | str, field: str, values: ArrayLike | Sequence[Any]) -> None:
+        """Writes what `column` reads."""
+        with self._core:
+            _columns().write(self._core, component, field, values)
+
+    def ids(self, component: type | str) -> NDArray[np.int64]:
+        """The entity id of each row of the component's columns."""
+        with self._core:
+            return _columns().ids(self._core, component)  # type: ignore[no-any-return]
+
+    # Events and queries
+
+    def events(self, kind: str | None = None, target: str | Entity | None = None) -> list[Event]:
+        """The last step's events; in a system, those since the start of its previous turn."""
+        return _events.select(self._core, kind, target)
+
+    def emit(self, kind: str, target: str | Entity | None = None, **fields: Any) -> None:
+        """Adds an event of the game's own, whose fields are JSON values."""
+        _events.emit(self._core, kind, target, fields)
+
+    def log(self, message: str, level: str = "info") -> None:
+        """Adds a `log` event, at the level `debug`, `info`, `warn` or `error`."""
+        _events.emit(self._core, "log", None, {}, str(message), level)
+
+    def raycast(
+        self,
+        origin: Iterable[float],
+        direction: Iterable[float],
+        max_distance: float,
+        *,
+        mask: int | None = None,
+        ignore: Iterable[str | Entity] = (),
+    ) -> rays.Hit | None:
+        """The nearest hit, or None. It skips sensors, and shapes that contain its origin."""
+        with self._core:
+            return rays.raycast(self._core, origin, direction, max_distance, mask, ignore)
+
+    def drawing(self) -> Drawing:
+        """What there is to draw. It changes nothing."""
+        core, recipe = self._core, self._core.program.recipe
+        with core:
+            (sprites,) = (each for each in core.all_components if each.codec.layout is SPRITE)
+            assets = recipe.assets or resolve(recipe.folder, core.singles[LEVEL.name].read(core)["assets"])
+            background = int(core.singles[BACKDROP.name].read(core)["background"][1:7], 16)
+            return Drawing(*sprite_rows(core, sprites), assets, background, core.singles[CAMERA.name].read(core))
+
+    # The state as a whole
+
+    def hash(self) -> str:
+        """16 hex digits of the whole state, the same on every machine."""
+        return f"{self._core.digest():016x}"
+
+    def region_hashes(self) -> dict[str, str]:
+        """The same for each region of the state."""
+        with self._core:
+            self._core.flush()
+            return {name: f"{digest:016x}" for name, digest in self._core.store.region_digests().items()}
+
+    def snapshot(self) -> Snapshot:
+        """A copy of the whole state."""
+        return snapshot.take(self._core)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Goes back, or forward, to a snapshot of this world or of one that started from the same scene."""
+        self._core.refuse_inside_step("restore")
+        _restore(self._core, snapshot)
+
+    def clone(self) -> Self:
+        """A world with the same state and future. It shares this one's script modules."""
+        twin = type(self).__new__(type(self))
+        with DefaultFloatMode():
+            twin._attach(self._core.program).thaw(self._core.freeze())
+        twin._start = self._start
+        return twin
+
+    def dump(self) -> dict[str, Any]:
+        """The world as JSON values, with `not_saved` naming what is left out."""
+        with self._core:
+            return dump.dump(self._core)
+
+    def __copy__(self) -> Self:
+        return self.clone()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.clone()
+
+    def __getstate__(self) -> tuple[Recipe, Snapshot, Snapshot]:
+        return self._core.program.recipe, self._start, self.snapshot()
+
+    def __setstate__(self, state: tuple[Recipe, Snapshot, Snapshot]) -> None:
+        recipe, self._start, now = state
+        with DefaultFloatMode():
+            _restore(self._attach(Program(recipe)), now)
+
+
+_restore = snapshot.restore  # The contract's name for the argument hides the module.
+
+
+def _columns() -> Any:
+    from sparklight.world import columns
+
+    return columns
+
+
+def _recipe(scene: Scene, folder: Path, assets: Any, threads: int, systems: Any, components: Any) -> Recipe:
+    systems, components = arguments.sequence(systems, "systems"), arguments.sequence(components, "components")
+    for each in systems:
+        if not isinstance(each, System):
+            raise SparklightError("E_SCRIPT", f"systems: {_name(each)} is not decorated with @sl.system")
+    for each in components:
+        if declaration_of(each) is None:
+            message = f"components: {_name(each)} is not decorated with @sl.component or @sl.resource"
+            raise SparklightError("E_SCRIPT", message)
+    threads = arguments.checked("threads", to_integer, threads, 1, MAX_THREADS)
+    return Recipe(folder, scene.scripts, systems, components, assets and arguments.absolute(assets), threads)
+
+
+def _name(value: object) -> str:
+    return getattr(value, "__name__", None) or shown(value)

@@ -5,11 +5,13 @@ explaining passes run only on a file that has given cause.
 """
 
 import codecs
+import gc
 import json
 import math
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -46,7 +48,8 @@ def read_json(path: Path, io_code: str, schema_code: str) -> Any:
     """The file's value. An unreadable file raises `io_code`, bad text `schema_code`, and too much `E_LIMIT`."""
     data = _read_bytes(path, io_code)
     try:
-        return _parse(_decode(data))
+        with _collector_paused():
+            return _parse(_decode(data))
     except RecursionError:
         raise SparklightError("E_LIMIT", f"{path} is nested more than {MAX_DEPTH} levels deep") from None
     except json.JSONDecodeError as error:
@@ -65,6 +68,18 @@ def suggest(word: str, known: Iterable[str]) -> str:
 def pointer(*parts: object) -> str:
     """The JSON Pointer with these keys and indices."""
     return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in parts)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsed JSON has no cycles, yet searching it for them takes most of a large file's time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _read_bytes(path: Path, io_code: str) -> bytes:

@@ -88,11 +88,11 @@ def _words_for(branch: dict[str, Any]) -> list[str]:
 
 
 def _not_one_of(value: Any, choices: Sequence[Any]) -> str:
-    hint = ""
-    if isinstance(value, str):
-        hint = suggest(_SYMBOLS.get(value, value), [each for each in choices if isinstance(each, str)])
+    words = [each for each in choices if isinstance(each, str)]
+    if isinstance(value, str) and (hint := suggest(_SYMBOLS.get(value, value), words)):
+        return f"unknown value {show(value, 60)}{hint}"
     wanted = f"one of {', '.join(map(str, choices))}" if len(choices) > 1 else show(choices[0])
-    return f"expected {wanted}, found {show(value, 60)}{hint}"
+    return f"expected {wanted}, found {show(value, 60)}"
 
 
 def _problems(error: Any) -> Iterator[tuple[str, str]]:

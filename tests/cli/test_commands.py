@@ -1,0 +1,50 @@
+import re
+import tomllib
+from pathlib import Path
+
+from cli.cli_support import python
+
+from sparklight.build import build_info
+from sparklight.cli import DEPENDENCIES
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_committed_schemas_are_current(cli):
+    result = cli("schemas", "--check", "--out", str(ROOT / "schemas"))
+    assert result.code == 0, result.err
+
+
+def test_check_finds_missing_and_stale_schemas_and_writes_nothing(cli, tmp_path):
+    assert (cli("schemas", "--check").code, list(tmp_path.iterdir())) == (1, [])
+    assert [cli("schemas").code, cli("schemas", "--check").code] == [0, 0]
+    (tmp_path / "schemas/scene.schema.json").write_text("{}")
+    result = cli("schemas", "--check")
+    assert result.code == 1
+    assert "scene.schema.json is missing or stale" in result.err
+    assert cli("schemas", "--out", "schemas/scene.schema.json").code == 2
+
+
+def test_version(cli):
+    result = cli("--version")
+    assert (result.code, result.out.split()[:2]) == (0, ["sparklight", build_info()["version"]])
+
+
+def test_help_imports_nothing_slow(tmp_path):
+    result = python(tmp_path, "-X", "importtime", "-m", "sparklight", "run", "--help")
+    imported = set(re.findall(r"\| +([\w.]+)$", result.err, re.MULTILINE))
+    assert "--update-goldens" in result.out
+    assert "click" in imported
+    assert not imported & {"numpy", "msgspec", "rich", "jsonschema", "PIL"}
+
+
+def test_without_its_dependencies_it_says_what_to_install(tmp_path):
+    result = python(tmp_path, "-S", "-m", "sparklight.run", ".")
+    assert result.code == 2
+    assert "-m pip install blake3 click" in result.err
+    assert "Traceback" not in result.err
+
+
+def test_the_dependencies_looked_for_are_those_declared():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    assert {re.match(r"[\w-]+", each)[0] for each in declared} == set(DEPENDENCIES.values())

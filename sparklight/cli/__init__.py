@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except ImportError as error:
         _give_up(
             f"Sparklight is not completely installed: {error}\n"
-            f"In a source checkout, build it with:\n\n    {sys.executable} -m pip install -e .\n"
+            "Install it again or, in a source checkout, run: python tools/dev.py build"
         )
 
 

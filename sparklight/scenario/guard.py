@@ -17,6 +17,8 @@ def coded_errors() -> Iterator[None]:
     except MemoryError as error:
         raise SparklightError("E_LIMIT", "the machine ran out of memory") from error
     except BaseException as error:
+        if isinstance(error, ImportError) and (error.name or "").startswith("sparklight."):
+            raise  # a half-built engine is no fault of the game's
         place = traceback.extract_tb(error.__traceback__)[-1]
         summary = "".join(traceback.format_exception_only(error)).strip()
         raise SparklightError("E_SCRIPT", f"{place.filename}, line {place.lineno}: {summary}") from error

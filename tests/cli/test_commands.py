@@ -1,8 +1,10 @@
 import re
+import sys
 import tomllib
 from pathlib import Path
 
 from cli.cli_support import python
+from scenario.scenario_support import save_scenario
 
 from sparklight.build import build_info
 from sparklight.cli import DEPENDENCIES
@@ -48,3 +50,11 @@ def test_without_its_dependencies_it_says_what_to_install(tmp_path):
 def test_the_dependencies_looked_for_are_those_declared():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     assert {re.match(r"[\w-]+", each)[0] for each in declared} == set(DEPENDENCIES.values())
+
+
+def test_a_half_built_engine_says_how_to_build_it(cli, tmp_path, monkeypatch):
+    save_scenario(tmp_path, [])
+    monkeypatch.setitem(sys.modules, "sparklight._physics.d2.engine", None)
+    result = cli("run", ".")
+    assert (result.code, result.out) == (2, "")
+    assert "not completely installed" in result.err

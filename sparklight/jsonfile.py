@@ -10,6 +10,7 @@ import json
 import math
 import re
 import stat
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,6 +33,7 @@ _NUMBER_SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
 # What the text at a syntax error starts with, and what its author most likely meant.
 _HINTS = (
     (r"\s*\Z", "the file ends too soon; is it cut short?"),
+    (r"```", "this is a Markdown code fence; delete its line"),
     (r"['`]", "strings need double quotes"),
     (r"[“”„‘’«»]", 'this is a typographic quote; use a plain "'),
     (r"[−–—]", "this is a typographic dash; use a plain -"),
@@ -49,7 +51,7 @@ def read_json(path: Path, io_code: str, schema_code: str) -> Any:
     data = _read_bytes(path, io_code)
     try:
         with _collector_paused():
-            return _parse(_decode(data))
+            return _parse(_composed(_decode(data)))
     except RecursionError:
         raise SparklightError("E_LIMIT", f"{path} is nested more than {MAX_DEPTH} levels deep") from None
     except json.JSONDecodeError as error:
@@ -121,6 +123,14 @@ def _decode(data: bytes) -> str:
     # Some tools add a second byte-order mark, or pad the end.
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _composed(text: str) -> str:
+    """Unicode NFC, so that names which look the same are the same. Escapes are left as they are."""
+    if text.isascii() or unicodedata.is_normalized("NFC", text):
+        return text
+    pieces = re.split(r"(\\u[0-9a-fA-F]{4}|\\.)", text)
+    return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
 
 
 def _parse(text: str) -> Any:

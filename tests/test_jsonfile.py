@@ -1,5 +1,6 @@
 import json
 import os
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -47,6 +48,11 @@ def test_other_forms_read_like_the_clean_one(tmp_path, text):
     assert read(tmp_path, text) == VALUE
 
 
+def test_accents_are_composed_unless_escaped(tmp_path):
+    assert read(tmp_path, unicodedata.normalize("NFD", TEXT)) == VALUE
+    assert read(tmp_path, '["e\\u0301", "\\n\u0303", "\\u002e\u0301"]') == ["e\u0301", "\n\u0303", ".\u0301"]
+
+
 @pytest.mark.parametrize(
     ("content", "line", "column", "cause"),
     [
@@ -64,6 +70,7 @@ def test_other_forms_read_like_the_clean_one(tmp_path, text):
         ('{"a": [1,', 1, 10, "cut short"),
         ("{'a': 1}", 1, 2, "double quotes"),
         ("{“a”: 1}", 1, 2, "typographic quote"),
+        ("```json\n[]\n```", 1, 1, "Markdown"),
         ("[True]", 1, 2, "true, false and null"),
         ('["art\\hero.png"]', 1, 6, "backslash"),
         ("[1,\xa02]", 1, 4, "U+00A0"),

@@ -34,8 +34,8 @@ class Scenario(Model):
     seed: Annotated[int, Meta(ge=0, extra_json_schema={"maximum": MAX_SEED})] = 0
     assets: Annotated[str | None, Meta(description="Replaces the scene's folder of assets.")] = None
     goldens: Annotated[str, Meta(description="The folder of golden images.")] = "goldens"
-    description: str = ""
-    schema: str = msgspec.field(default="", name="$schema")
+    description: str | None = None
+    schema: str | None = msgspec.field(default=None, name="$schema")
 
     def __post_init__(self) -> None:
         if self.seed > MAX_SEED:  # msgspec's own bounds stop at 2^63

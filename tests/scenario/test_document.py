@@ -118,7 +118,8 @@ def test_a_scene_given_as_a_scenario_is_called_that(tmp_path):
 
 def test_the_schema_is_valid_and_accepts_what_the_loader_does(tmp_path):
     Draft202012Validator.check_schema(scenario_schema())
-    path = save_scenario(tmp_path, [FOLLOW, do("assert", that=[SHOT]), do("camera", zoom=2)], **{"$schema": "s.json"})
+    ignored = {"$schema": "s.json", "description": None}
+    path = save_scenario(tmp_path, [FOLLOW, do("assert", that=[SHOT]), do("camera", zoom=2)], **ignored)
     assert len(load_scenario(path).steps) == 3
     Draft202012Validator(scenario_schema()).validate(json.loads(path.read_text()))
 

@@ -24,7 +24,10 @@ DIRECTIVES = {
 }
 
 # Equal bits need every operation rounded on its own, and no call into libm.
-GNU_FLAGS = ["-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-Wdouble-promotion", "-g0"]
+GNU_FLAGS = ["-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-g0"]
+# A kernel's helpers take constants that must fold away, so `cdef inline` there is not left to the compiler.
+KERNEL_FLAGS = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+GNU_WARNINGS = ["-Wdouble-promotion", "-Wno-sign-compare", "-Wno-unused-function", "-Wno-address", "-Wno-maybe-uninitialized", "-Wno-psabi"]
 MSVC_FLAGS = ["/fp:strict"]
 
 # A module called <kernel>_<path> is built only for the processors that can have that path.
@@ -73,7 +76,9 @@ class Build(build_ext):
             vector_paths = tuple(f"_{path}" for path in SIMD_PATHS if path != "scalar")
             self.extensions = [each for each in self.extensions if not each.name.endswith(vector_paths)]
         for extension in self.extensions:
-            extension.extra_compile_args += MSVC_FLAGS if is_msvc else GNU_FLAGS
+            extension.extra_compile_args += MSVC_FLAGS if is_msvc else GNU_FLAGS + GNU_WARNINGS
+            if ".lanes_" in extension.name and not is_msvc:
+                extension.extra_compile_args += KERNEL_FLAGS
         super().build_extensions()
 
 

@@ -12,7 +12,7 @@ _SLOWEST_FIRST = ("scalar", "sse2", "neon", "avx2", "avx512")
 
 def _is_built(path: str) -> bool:
     kernels = Path(__file__).parent / "_physics" / "d2"
-    return path == "scalar" or (path != "neon" and not kernels.exists()) or any((kernels / f"lanes_{path}{suffix}").exists() for suffix in EXTENSION_SUFFIXES)
+    return path == "scalar" or any((kernels / f"lanes_{path}{suffix}").exists() for suffix in EXTENSION_SUFFIXES)
 
 
 def _select(available: tuple[str, ...]) -> str:

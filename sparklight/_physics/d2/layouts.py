@@ -20,6 +20,8 @@ def _flag(name: str, default: bool, effects: int, doc: str, **options: Any) -> F
     return Field(name, BOOL, default, effects=effects, doc=doc, **options)
 
 
+MAX_SUBSTEPS = 1000
+
 # One row. The scene's keys of the same names fill it.
 SETTINGS = Layout(
     "physics",
@@ -58,7 +60,7 @@ BODY = component(
         _flag("awake", True, 0, "False while it sleeps, and for a static or disabled body.", access=Access.READ),
         hidden("_has_center", BOOL),
         hidden("_has_inertia", BOOL),
-        hidden("_idle_steps", Kind.U8),
+        hidden("_idle_checks", Kind.U8),
         _vector("velocity", (0, 0), WAKE, "Of the centre of mass."),
         _number("angular_velocity", 0, WAKE, "Radians a second."),
         _number("gravity_scale", 1, WAKE, "Multiplies gravity."),
@@ -251,7 +253,8 @@ JOINT_LAYOUT = component(
         hidden("_second_anchor", F32, 2),
         hidden("_local_axis", F32, 2),
         hidden("_rest_angle", F32),
-        hidden("_impulses", F32, 7),
+        hidden("_last_angle", F32),
+        hidden("_impulses", F32, 6),
         *(
             hidden(f"_has_{name}", BOOL)
             for name in ("anchor_b", "axis", "length", "limits", "motor", "spring", "spring_limit", "break_force")
@@ -270,11 +273,11 @@ MANIFOLDS = Layout(
         hidden("pose", F32, 4),
         hidden("normal", F32, 2),
         hidden("reach", F32),
-        hidden("features", Kind.U16, 2),
+        hidden("leeway", F32),
         hidden("anchors", F32, 4),
         hidden("separations", F32, 2),
         hidden("friction", F32),
         hidden("belt_speed", F32),
     ],
 )
-IMPULSES = Layout("impulses", [hidden("normal", F32, 2), hidden("tangent", F32, 2)])
+IMPULSES = Layout("impulses", [hidden("normal", F32, 2), hidden("tangent", F32), hidden("total", F32)])

@@ -1,0 +1,170 @@
+"""A node's caches (its pose, mass and boxes), and waking."""
+
+from sparklight._physics.broad_phase cimport Proxy, fatten, may_touch, unsettle
+from sparklight._physics.d2.angles cimport turn_of
+from sparklight._physics.d2.geometry cimport bound
+from sparklight._physics.d2.rows cimport BODY_DYNAMIC, BODY_KINEMATIC, BodyRow, TransformRow
+from sparklight._physics.d2.space cimport Mass, Solid, body_of, edit_body, transform_of
+from sparklight._physics.d2.vectors cimport Pose, Vec, length_of, scaled, vec
+from sparklight._physics.graph cimport (
+    ABSENT,
+    DYNAMIC,
+    KINEMATIC,
+    STATIC,
+    WORLD,
+    Family,
+    far_node,
+    first_edge,
+    is_asleep,
+    next_edge,
+    reserve_nodes,
+    set_motion,
+)
+from sparklight._physics.islands cimport wake_island
+from sparklight._physics.numbers cimport HALF, ONE, TWO, ZERO, inverse, lesser, magnitude
+from sparklight._physics.tree cimport Box, box_contains, boxes_overlap, pad_box, tree_query
+from sparklight._physics.tuning cimport FAST_SHARE, FAT_MARGIN, FAT_SHARE
+from sparklight._state.memory cimport IndexList, grow, resize
+
+
+cdef int reserve_nodes_for(Space* space, uint32_t count) except -1 nogil:
+    cdef uint32_t old = space.node_capacity, capacity = old
+    if count > old:
+        grow(&space.poses, &capacity, count, sizeof(Pose))
+        resize(&space.angles, old * sizeof(float), capacity * sizeof(float))
+        resize(&space.masses, old * sizeof(Mass), capacity * sizeof(Mass))
+        resize(&space.solids, old * sizeof(Solid), capacity * sizeof(Solid))
+        reserve_nodes(&space.graph, capacity)
+        space.node_capacity = capacity
+        space.poses[WORLD].turn = vec(ONE, ZERO)
+    space.node_count = max(space.node_count, count)
+    return 0
+
+
+cdef uint32_t motion_of(const Space* space, uint32_t node) noexcept nogil:
+    """As the state has it."""
+    cdef const BodyRow* body = body_of(space, node)
+    if transform_of(space, node) == NULL or (body != NULL and not body.enabled):
+        return ABSENT
+    if body == NULL:
+        return STATIC
+    return DYNAMIC if body.type == BODY_DYNAMIC else KINEMATIC if body.type == BODY_KINEMATIC else STATIC
+
+
+cdef int change_motion(Space* space, uint32_t node, uint32_t motion) except -1 nogil:
+    space.kinematic_count += (motion == KINEMATIC) - (space.graph.nodes[node].motion == KINEMATIC)
+    return set_motion(&space.graph, node, motion)
+
+
+cdef void take_mass(Space* space, uint32_t node) noexcept nogil:
+    cdef const BodyRow* body = body_of(space, node)
+    cdef Mass* mass = &space.masses[node]
+    mass.inverse_mass = mass.inverse_inertia = ZERO
+    mass.center = body.center_of_mass if space.graph.nodes[node].motion >= KINEMATIC else vec(ZERO, ZERO)
+    if space.graph.nodes[node].motion == DYNAMIC:
+        mass.inverse_mass = inverse(body.mass)
+        mass.inverse_inertia = ZERO if body.fixed_rotation else inverse(body.inertia)
+
+
+cdef int place(Space* space, uint32_t node, bint is_new) except -1 nogil:
+    """Takes the pose from the entity's Transform, if it has one. `is_new` says that its parts are."""
+    cdef const TransformRow* transform = transform_of(space, node)
+    cdef uint32_t proxy = space.solids[node].first_proxy
+    if transform == NULL:
+        return 0
+    space.poses[node].position, space.poses[node].turn = transform.position, turn_of(transform.rotation)
+    space.angles[node] = transform.rotation
+    while proxy:
+        space.broad.proxies[proxy].tight = bound(space.parts[proxy].shape, space.poses[node], space.scale.reach * HALF)
+        proxy = space.broad.proxies[proxy].next
+    return refit_parts(space, node, is_new)
+
+
+cdef int refit_parts(Space* space, uint32_t node, bint all_of_them) except -1 nogil:
+    """Gives new fat boxes to the parts that have left theirs."""
+    cdef uint32_t proxy = space.solids[node].first_proxy
+    cdef Proxy* part
+    cdef float margin = ZERO
+    cdef Vec travel = vec(ZERO, ZERO)
+    while proxy:
+        part = &space.broad.proxies[proxy]
+        if part.is_enabled and (all_of_them or not box_contains(&part.fat, &part.tight)):
+            if not part.is_static:
+                margin = lesser(FAT_MARGIN * space.scale.meter, FAT_SHARE * TWO * space.solids[node].outer)
+                travel = scaled(body_of(space, node).velocity, space.scale.step)
+            fatten(&space.broad, proxy, margin, &travel.x)
+        proxy = part.next
+    return 0
+
+
+cdef int unsettle_parts(Space* space, uint32_t node) except -1 nogil:
+    """Has a moving node's pairs found anew. Every pair has such a node, so a static one is left alone."""
+    cdef uint32_t proxy = space.solids[node].first_proxy if space.graph.nodes[node].motion >= KINEMATIC else 0
+    while proxy:
+        unsettle(&space.broad, proxy)
+        proxy = space.broad.proxies[proxy].next
+    return 0
+
+
+cdef int wake(Space* space, uint32_t node) except -1 nogil:
+    """Wakes a body and its island, and starts their wait for sleep afresh. Other nodes are left alone."""
+    cdef uint32_t i
+    cdef BodyRow* body
+    if space.graph.awake_index[node]:
+        if body_of(space, node).idle_checks:
+            edit_body(space, node).idle_checks = 0
+        return 0
+    space.spare.count = 0
+    wake_island(&space.graph, node, &space.spare)
+    for i in range(space.spare.count):
+        body = edit_body(space, space.spare.items[i])
+        body.awake, body.idle_checks = True, 0
+        unsettle_parts(space, space.spare.items[i])  # A sleeper keeps no candidates.
+    return 0
+
+
+cdef int wake_neighbours(Space* space, uint32_t node) except -1 nogil:
+    """Wakes whatever touches a node, overlaps it as a sensor or is jointed to it."""
+    cdef uint32_t family, edge
+    for family in range(2):
+        edge = first_edge(&space.graph, <Family>family, node)
+        while edge:
+            wake(space, far_node(&space.graph, <Family>family, edge))
+            edge = next_edge(&space.graph, <Family>family, edge)
+    return 0
+
+
+cdef int wake_overlapping(Space* space, uint32_t node, float padding) except -1 nogil:
+    """Wakes the sleepers that a node's parts may touch, since no step looks at a pair in which nothing is awake."""
+    cdef uint32_t proxy = space.solids[node].first_proxy, i
+    cdef const Proxy* proxies = space.broad.proxies
+    cdef const Proxy* other
+    cdef IndexList* found = &space.benches[0].found
+    cdef Box box
+    while proxy and space.graph.sleeper_count:
+        found.count, box = 0, proxies[proxy].tight
+        pad_box(&box, padding)
+        tree_query(&space.broad.trees[0], &box, found)
+        for i in range(found.count):
+            other = &proxies[found.items[i]]
+            if boxes_overlap(&other.tight, &box) and may_touch(&space.broad, proxy, found.items[i]):
+                if is_asleep(&space.graph, other.node):
+                    wake(space, other.node)
+        proxy = proxies[proxy].next
+    return 0
+
+
+cdef int wake_ahead_of_platforms(Space* space) except -1 nogil:
+    """Wakes the sleepers in the way of a fast kinematic body, which could pass them within the step."""
+    cdef uint32_t i, node
+    cdef const BodyRow* body
+    cdef float travel
+    for i in range(space.graph.awake.count if space.kinematic_count and space.graph.sleeper_count else 0):
+        node = space.graph.awake.items[i]
+        if space.graph.nodes[node].motion == KINEMATIC:
+            body = body_of(space, node)
+            travel = (length_of(body.velocity) + magnitude(body.angular_velocity) * space.solids[node].core)
+            travel = lesser(travel, space.scale.max_speed) * space.scale.step
+            if travel > FAST_SHARE * space.solids[node].inner:
+                wake_overlapping(space, node, travel)
+    return 0

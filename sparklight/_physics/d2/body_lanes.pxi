@@ -1,0 +1,92 @@
+# What every kernel shares: the two bodies of each lane, and the integration of all bodies.
+
+from libc.stdint cimport uint32_t
+
+from sparklight._physics.d2.space cimport Space
+from sparklight._physics.graph cimport Item
+from sparklight._physics.numbers cimport ZERO
+from sparklight._physics.solver cimport Solver
+from sparklight._physics.wide cimport WIDTH, Quad, all_of, gather, scatter, wide
+
+
+cdef enum:
+    ROW = 16  # The bytes of a Stride, a Pose or a Mass.
+    ITEM_WORDS = 4
+
+cdef struct Ends:
+    wide inverse_mass[2]
+    wide inverse_inertia[2]
+    uint32_t reads[2][WIDTH]  # Offsets in bytes into the solver's rows.
+    uint32_t writes[2][WIDTH]  # The same, but the block's spare row for a body that must not move.
+
+cdef struct Push:
+    # An impulse on the second body, its opposite on the first, and the moment about each one's centre.
+    wide x
+    wide y
+    wide turn_a
+    wide turn_b
+
+
+cdef inline const Item* whole_block(const Item* items, uint32_t left, Item* padded) noexcept nogil:
+    """A block's items. Spare lanes repeat the first one's row between two worlds, so they read but move nothing."""
+    cdef uint32_t lane
+    if left >= WIDTH:
+        return items
+    for lane in range(WIDTH):
+        padded[lane] = items[lane] if lane < left else Item(items[0].row, 0, 0, 0)
+    return padded
+
+
+cdef inline void connect(const Space* space, Ends* ends, const Item* items, uint32_t spare_row,
+                         Quad* masses) noexcept nogil:
+    cdef uint32_t lane, side, node, offset
+    for side in range(2):
+        masses[side] = gather(space.masses, &items.node_a + side, ITEM_WORDS, ROW)
+        ends.inverse_mass[side], ends.inverse_inertia[side] = masses[side].x, masses[side].y
+        for lane in range(WIDTH):
+            node = (&items[lane].node_a)[side]
+            offset = space.graph.awake_index[node] * ROW
+            ends.reads[side][lane] = offset
+            ends.writes[side][lane] = offset if offset and space.masses[node].inverse_mass > ZERO else spare_row * ROW
+
+
+cdef inline Quad read(const float* rows, const Ends* ends, int side) noexcept nogil:
+    return gather(rows, ends.reads[side], 1, 1)
+
+
+cdef inline void apply_push(const Ends* ends, Quad* a, Quad* b, Push push) noexcept nogil:
+    a.x, a.y = a.x - ends.inverse_mass[0] * push.x, a.y - ends.inverse_mass[0] * push.y
+    b.x, b.y = b.x + ends.inverse_mass[1] * push.x, b.y + ends.inverse_mass[1] * push.y
+    a.z, b.z = a.z - ends.inverse_inertia[0] * push.turn_a, b.z + ends.inverse_inertia[1] * push.turn_b
+
+
+cdef inline void write_pushed(float* velocities, const Ends* ends, Quad a, Quad b, Push push) noexcept nogil:
+    apply_push(ends, &a, &b, push)
+    a.w = b.w = all_of(ZERO)
+    scatter(velocities, ends.writes[0], 1, 1, a)
+    scatter(velocities, ends.writes[1], 1, 1, b)
+
+
+cdef void accelerate(void* context, uint32_t first, uint32_t end) noexcept nogil:
+    """Applies gravity, forces and damping, and the last substep's impulses again."""
+    cdef const Solver* solver = <Solver*>context
+    cdef wide* velocities = <wide*>solver.velocities
+    cdef wide* unconstrained = <wide*>solver.unconstrained
+    cdef const wide* drags = <wide*>solver.drags
+    cdef const wide* pulls = <wide*>solver.pulls
+    cdef wide pushed
+    cdef uint32_t i
+    for i in range(first // WIDTH, end // WIDTH):
+        pushed = velocities[i] - unconstrained[i]
+        unconstrained[i] = velocities[i] * drags[i] + pulls[i]
+        velocities[i] = unconstrained[i] + pushed
+
+
+cdef void advance(void* context, uint32_t first, uint32_t end) noexcept nogil:
+    cdef const Solver* solver = <Solver*>context
+    cdef const wide* velocities = <wide*>solver.velocities
+    cdef wide* moves = <wide*>solver.moves
+    cdef wide substep = all_of(solver.substep)
+    cdef uint32_t i
+    for i in range(first // WIDTH, end // WIDTH):
+        moves[i] = moves[i] + velocities[i] * substep

@@ -1,0 +1,254 @@
+# Contacts, in lanes. Normals and lever arms stay fixed for a step, and separations follow the bodies linearly.
+# Both points of a manifold lie on one line, so they share one row of friction.
+
+
+
+from sparklight._physics.d2.rows cimport ImpulseRow, ManifoldRow
+from sparklight._physics.d2.space cimport impulse_at
+from sparklight._physics.graph cimport IS_BOUNCY, IS_UNANNOUNCED
+from sparklight._physics.numbers cimport HALF
+from sparklight._physics.solver cimport BOUNCE, FINISH, PREPARE, SOLVE, Phase, Run, Softness
+from sparklight._physics.wide cimport (
+    bits_of,
+    lanes_of,
+    less,
+    select,
+    wide_abs,
+    wide_clamp,
+    wide_inverse,
+    wide_max,
+    wide_min,
+)
+from sparklight._state.memory cimport lowest_bit, push
+from sparklight._state.region cimport mark_row
+
+
+cdef struct ContactPoint:
+    wide arms[2]  # Each body's lever arm across the normal.
+    wide mass
+    wide separation
+    wide impulse
+    wide first_separation
+
+cdef struct OnePointBlock:
+    Ends ends
+    wide normal_x
+    wide normal_y
+    wide friction
+    wide belt_speed
+    wide tangent_arms[2]
+    wide tangent_mass
+    wide tangent_impulse
+    wide total
+    ContactPoint first
+
+cdef struct TwoPointBlock:
+    OnePointBlock base
+    ContactPoint second
+    wide coupling  # The speed at one point for a unit of impulse at the other.
+
+
+cdef inline Quad manifold_part(const Space* space, const Item* items, int part) noexcept nogil:
+    return gather(space.manifolds.data + ROW * part, &items.row, ITEM_WORDS, sizeof(ManifoldRow))
+
+
+cdef inline Quad relative_pose(Quad a, Quad b) noexcept nogil:
+    cdef wide x = b.x - a.x, y = b.y - a.y
+    return Quad(a.z * x + a.w * y, a.z * y - a.w * x, a.z * b.z + a.w * b.w, a.z * b.w - a.w * b.z)
+
+
+cdef uint32_t find_stale(const void* context, const Item* all_items, uint32_t count, uint32_t* rows) noexcept nogil:
+    """Lists the rows whose bodies have moved too far, relative to each other, to keep their manifold."""
+    cdef const Space* space = <const Space*>context
+    cdef Item[WIDTH] padded
+    cdef const Item* items
+    cdef uint32_t start = 0, found = 0, fresh, lane
+    cdef Quad now, built, limits
+    cdef wide shift
+    while start < count:
+        items = whole_block(all_items + start, count - start, padded)
+        now = relative_pose(gather(space.poses, &items.node_a, ITEM_WORDS, ROW),
+                            gather(space.poses, &items.node_b, ITEM_WORDS, ROW))
+        built, limits = manifold_part(space, items, 0), manifold_part(space, items, 1)
+        shift = (wide_abs(now.x - built.x) + wide_abs(now.y - built.y)
+                 + wide_abs(built.z * now.w - built.w * now.z) * limits.z)
+        fresh = bits_of(less(shift, limits.w)) & bits_of(less(all_of(HALF), built.z * now.z + built.w * now.w))
+        if fresh != (1U << WIDTH) - 1:
+            for lane in range(min(count - start, <uint32_t>WIDTH)):
+                rows[found] = items[lane].row
+                found += ~fresh >> lane & 1
+        start += WIDTH
+    return found
+
+
+cdef inline wide stiffness(const Ends* ends, const wide* first_arms, const wide* second_arms) noexcept nogil:
+    return (ends.inverse_mass[0] + ends.inverse_mass[1] + ends.inverse_inertia[0] * first_arms[0] * second_arms[0]
+            + ends.inverse_inertia[1] * first_arms[1] * second_arms[1])
+
+
+cdef inline Push contact_push(const OnePointBlock* block, wide normal, wide tangent, wide turn_a,
+                              wide turn_b) noexcept nogil:
+    return Push(block.normal_x * normal - block.normal_y * tangent, block.normal_y * normal + block.normal_x * tangent,
+                turn_a + block.tangent_arms[0] * tangent, turn_b + block.tangent_arms[1] * tangent)
+
+
+cdef inline void prepare_contacts(Space* space, Run* run, uint32_t index, bint has_two) noexcept nogil:
+    cdef OnePointBlock* block = contact_block(run, index, has_two)
+    cdef Item[WIDTH] padded
+    cdef const Item* items = whole_block(run.items + index * WIDTH, run.count - index * WIDTH, padded)
+    cdef Quad[2] masses
+    connect(space, &block.ends, items, run.first_spare + index, masses)
+    cdef Quad pose = gather(space.poses, &items.node_a, ITEM_WORDS, ROW)
+    cdef Quad now = relative_pose(pose, gather(space.poses, &items.node_b, ITEM_WORDS, ROW))
+    cdef Quad built = manifold_part(space, items, 0), normal = manifold_part(space, items, 1)
+    cdef Quad anchors = manifold_part(space, items, 2), rest = manifold_part(space, items, 3)
+    cdef Quad impulses = gather(space.impulses.data, &items.row, ITEM_WORDS, ROW)
+
+    # All in the first body's frame. The arms are those at the time of building, so a rolling ball is not tipped.
+    cdef wide center_x = built.x + built.z * masses[1].z - built.w * masses[1].w
+    cdef wide center_y = built.y + built.w * masses[1].z + built.z * masses[1].w
+    cdef wide shift = normal.x * (now.x - built.x) + normal.y * (now.y - built.y)
+    cdef wide turn = built.z * now.w - built.w * now.z, x, y
+    cdef wide total = all_of(ZERO), turn_a = total, turn_b = total
+    cdef ContactPoint* point
+    cdef int k
+    for k in range(1 + has_two):
+        point = &(<TwoPointBlock*>block).second if k else &block.first
+        x, y = anchors.z if k else anchors.x, anchors.w if k else anchors.y
+        point.arms[0] = (x - masses[0].z) * normal.y - (y - masses[0].w) * normal.x
+        point.arms[1] = (x - center_x) * normal.y - (y - center_y) * normal.x
+        point.mass = wide_inverse(stiffness(&block.ends, point.arms, point.arms))
+        point.separation = (rest.y if k else rest.x) + shift + turn * ((x - built.x) * normal.y
+                                                                       - (y - built.y) * normal.x)
+        point.first_separation, point.impulse = point.separation, impulses.y if k else impulses.x
+        total, turn_a, turn_b = (total + point.impulse, turn_a + point.arms[0] * point.impulse,
+                                 turn_b + point.arms[1] * point.impulse)
+    x, y = anchors.x, anchors.y
+    if has_two:
+        (<TwoPointBlock*>block).coupling = stiffness(&block.ends, block.first.arms, point.arms)
+        x, y = (x + anchors.z) * all_of(HALF), (y + anchors.w) * all_of(HALF)
+    block.tangent_arms[0] = (x - masses[0].z) * normal.x + (y - masses[0].w) * normal.y
+    block.tangent_arms[1] = (x - center_x) * normal.x + (y - center_y) * normal.y
+    block.tangent_mass = wide_inverse(stiffness(&block.ends, block.tangent_arms, block.tangent_arms))
+    block.normal_x, block.normal_y = pose.z * normal.x - pose.w * normal.y, pose.w * normal.x + pose.z * normal.y
+    block.friction, block.belt_speed, block.tangent_impulse, block.total = rest.z, rest.w, impulses.z, all_of(ZERO)
+
+    cdef float* velocities = space.solver.velocities
+    write_pushed(velocities, &block.ends, read(velocities, &block.ends, 0), read(velocities, &block.ends, 1),
+                 contact_push(block, total, impulses.z, turn_a, turn_b))
+    cdef uint32_t flags = 0
+    for k in range(WIDTH):
+        flags |= items[k].flags
+    if flags & IS_BOUNCY:
+        expect_bounces(space, run, block, items, has_two)
+
+
+cdef inline OnePointBlock* contact_block(const Run* run, uint32_t index, bint has_two) noexcept nogil:
+    return <OnePointBlock*>(run.blocks + index * (sizeof(TwoPointBlock) if has_two else sizeof(OnePointBlock)))
+
+
+cdef inline wide normal_step(ContactPoint* point, wide speed, const Space* space, Softness soft,
+                             bint relaxes) noexcept nogil:
+    """The impulse to add. Across a gap, the bodies may close in just as far as it is wide."""
+    cdef wide zero = all_of(ZERO), allowed = point.separation * all_of(space.scale.substep_rate), change, bias
+    if relaxes:
+        change = point.mass * (speed + wide_max(allowed, zero))
+    else:
+        bias = wide_max(point.separation * all_of(soft.bias_rate), all_of(-space.scale.push_out_speed))
+        change = select(
+            less(zero, point.separation), point.mass * (speed + allowed),
+            point.mass * all_of(soft.mass_scale) * (speed + bias) + all_of(soft.impulse_scale) * point.impulse,
+        )
+    change = wide_min(change, point.impulse)
+    point.impulse = point.impulse - change
+    return -change
+
+
+cdef inline void solve_contacts(Space* space, OnePointBlock* block, Softness soft, bint has_two,
+                                bint relaxes) noexcept nogil:
+    cdef const Ends* ends = &block.ends
+    cdef ContactPoint* first = &block.first
+    cdef ContactPoint* second = &(<TwoPointBlock*>block).second
+    cdef Quad a, b
+    cdef wide along, step, other, turn_a, turn_b, load, before, tangent
+    if relaxes:  # Bodies have just moved. The next SOLVE uses these separations too.
+        a, b = read(space.solver.moves, ends, 0), read(space.solver.moves, ends, 1)
+        along = (b.x - a.x) * block.normal_x + (b.y - a.y) * block.normal_y
+        first.separation = first.first_separation + along + (first.arms[1] * b.z - first.arms[0] * a.z)
+        if has_two:
+            second.separation = second.first_separation + along + (second.arms[1] * b.z - second.arms[0] * a.z)
+
+    a, b = read(space.solver.velocities, ends, 0), read(space.solver.velocities, ends, 1)
+    cdef wide x = b.x - a.x, y = b.y - a.y
+    along = x * block.normal_x + y * block.normal_y
+    step = normal_step(first, along + (first.arms[1] * b.z - first.arms[0] * a.z), space, soft, relaxes)
+    turn_a, turn_b, load = first.arms[0] * step, first.arms[1] * step, first.impulse
+    if has_two:
+        along = along + (second.arms[1] * b.z - second.arms[0] * a.z) + (<TwoPointBlock*>block).coupling * step
+        other = normal_step(second, along, space, soft, relaxes)
+        step, load = step + other, load + second.impulse
+        turn_a, turn_b = turn_a + second.arms[0] * other, turn_b + second.arms[1] * other
+    if not relaxes:
+        write_pushed(space.solver.velocities, ends, a, b,
+                     Push(block.normal_x * step, block.normal_y * step, turn_a, turn_b))
+        return
+
+    block.total, before = block.total + load, block.tangent_impulse
+    along = (y * block.normal_x - x * block.normal_y + block.belt_speed
+             + (block.tangent_arms[1] * (b.z + ends.inverse_inertia[1] * turn_b)
+                - block.tangent_arms[0] * (a.z - ends.inverse_inertia[0] * turn_a)))
+    load = load * block.friction
+    block.tangent_impulse = wide_clamp(before - block.tangent_mass * along, -load, load)
+    tangent = block.tangent_impulse - before
+    write_pushed(space.solver.velocities, ends, a, b, contact_push(block, step, tangent, turn_a, turn_b))
+
+
+cdef inline int keep_impulses(Space* space, const Run* run, uint32_t index, bint has_two,
+                              uint32_t worker) except -1 nogil:
+    """Writes the impulses back, and notes the contacts that have touched for the first time."""
+    cdef OnePointBlock* block = contact_block(run, index, has_two)
+    cdef ContactPoint* last = &(<TwoPointBlock*>block).second if has_two else &block.first
+    cdef const Item* items = run.items + index * WIDTH
+    cdef uint32_t lane, count = min(run.count - index * WIDTH, <uint32_t>WIDTH), flags = 0
+    cdef Quad impulses = Quad(block.first.impulse, last.impulse if has_two else all_of(ZERO), block.tangent_impulse,
+                              block.total)
+    if count == WIDTH:
+        scatter(space.impulses.data, &items.row, ITEM_WORDS, ROW, impulses)
+    else:
+        for lane in range(count):
+            impulse_at(space, items[lane].row)[0] = impulse_row(&impulses, lane)
+    for lane in range(count):
+        mark_row(space.impulses, items[lane].row)
+        flags |= (items[lane].flags & IS_UNANNOUNCED != 0) << lane
+    if flags:
+        flags &= bits_of(less(all_of(ZERO), block.total)) | bits_of(
+            less(wide_min(block.first.first_separation, last.first_separation), all_of(space.scale.slop * HALF))
+        )
+    while flags:
+        push(&space.benches[worker].changed, items[lowest_bit(flags)].row)
+        flags &= flags - 1
+    return 0
+
+
+cdef inline ImpulseRow impulse_row(Quad* impulses, uint32_t lane) noexcept nogil:
+    cdef ImpulseRow row
+    row.normal[0], row.normal[1] = lanes_of(&impulses.x)[lane], lanes_of(&impulses.y)[lane]
+    row.tangent, row.total = lanes_of(&impulses.z)[lane], lanes_of(&impulses.w)[lane]
+    return row
+
+
+cdef inline int run_contacts(void* context, Run* run, uint32_t first, uint32_t end, uint32_t worker, bint has_two,
+                             Phase phase) except -1 nogil:
+    cdef Space* space = <Space*>context
+    cdef Softness soft = space.scale.contact[run.is_anchored]
+    cdef uint32_t index
+    for index in range(first, end):
+        if phase == PREPARE:
+            prepare_contacts(space, run, index, has_two)
+        elif phase == BOUNCE:
+            bounce(space, run, index, has_two)
+        else:
+            solve_contacts(space, contact_block(run, index, has_two), soft, has_two, phase != SOLVE)
+        if phase == FINISH:
+            keep_impulses(space, run, index, has_two, worker)
+    return 0

@@ -1,0 +1,22 @@
+from libc.stdint cimport uint32_t
+
+from sparklight._physics.d2.parts cimport Workshop
+from sparklight._physics.d2.space cimport CLOCK_COUNT, Space
+from sparklight._state.region cimport Region
+from sparklight._state.store cimport Store
+
+
+cdef class Physics:
+    cdef Space* space
+    cdef Store store
+    cdef Region settings
+    cdef Workshop workshop
+    cdef uint32_t threads
+    cdef double seconds[<int>CLOCK_COUNT]
+    cdef public bint is_profiling
+
+    cdef uint32_t node_of(self, uint32_t slot) except 0
+    cpdef edited(self, uint32_t slot, uint32_t effects)
+    cdef int start_caches(self, float margin_scale) except -1
+    cdef int freeze_lost_bodies(self) except -1
+    cdef void release_caches(self) noexcept

@@ -1,0 +1,154 @@
+"""Turns an entity's colliders into convex parts with proxies, and into its body's mass."""
+
+from cpython.bytes cimport PyBytes_FromStringAndSize
+
+from sparklight._physics.broad_phase cimport Proxy, free_proxy, new_proxy, part_key, withdraw_proxy
+from sparklight._physics.d2.geometry cimport Convex, make_geometry
+from sparklight._physics.d2.rows cimport BODY_DYNAMIC, BodyRow
+from sparklight._physics.d2.space cimport Part, Solid, body_of, edit_body
+from sparklight._physics.d2.vectors cimport Vec, left_of, length_of, minus, turned, vec
+from sparklight._physics.graph cimport ABSENT, KINEMATIC
+from sparklight._physics.numbers cimport VAST, ZERO, greater, lesser, root
+from sparklight._state.keymap cimport map_drop, map_put
+from sparklight._state.memory cimport reserve
+from sparklight._state.region cimport find_row
+
+import json
+
+
+cdef enum:
+    MOST_KNOWN = 4096
+
+# Beyond these, a float32 product of a mass and a speed, or of their inverses, is no longer a number.
+cdef double LEAST_MASS = 1e-18, MOST_MASS = 1e24
+
+
+cdef class Workshop:
+    """Equal colliders share one geometry, which keeps a pile's shapes in the processor's cache."""
+
+    def __cinit__(self, Store store):
+        self.store, self.known, self.by_node = store, {}, []
+
+    cdef Geometry geometry_for(self, const ColliderRow* collider):
+        cdef const char* start = <const char*>&collider.points
+        key = (collider.shape + 8 * collider.loop,
+               PyBytes_FromStringAndSize(start, <const char*>&collider.density - start))
+        geometry = self.known.get(key)
+        if geometry is None:
+            if len(self.known) >= MOST_KNOWN:
+                self.known.clear()
+            points = json.loads(self.store.text(collider.points)) if collider.points else None
+            geometry = self.known[key] = make_geometry(collider, points)
+        return geometry
+
+    cdef list geometries_of(self, const Space* space, uint32_t node):
+        cdef const ColliderRow* collider = first_collider(space, node)
+        cdef list geometries = []
+        while collider != NULL:
+            geometries.append(self.geometry_for(collider))
+            collider = next_collider(space, collider)
+        return geometries
+
+    cdef int build_parts(self, Space* space, uint32_t node, list geometries) except -1:
+        """Each part keeps its proxy for as long as there is a part of its number. They still need placing."""
+        cdef Solid* solid = &space.solids[node]
+        cdef const ColliderRow* collider = first_collider(space, node)
+        cdef uint32_t proxy = solid.first_proxy, previous = 0, index, following
+        cdef Geometry geometry
+        if node >= len(self.by_node):
+            self.by_node.extend([None] * (node + 1 - len(self.by_node)))
+        solid.first_proxy = solid.part_count = 0
+        for geometry in geometries:
+            for index in range(geometry.count):
+                if proxy:
+                    withdraw_proxy(&space.broad, proxy)
+                else:
+                    proxy = new_proxy(&space.broad)
+                    reserve(&space.parts, &space.part_capacity, proxy + 1, sizeof(Part))
+                    map_put(&space.broad.by_part, part_key(node, solid.part_count), proxy)
+                if previous:
+                    space.broad.proxies[previous].next = proxy
+                else:
+                    solid.first_proxy = proxy
+                describe_part(space, proxy, node, collider, &geometry.parts[index], geometry.turn)
+                previous, proxy = proxy, space.broad.proxies[proxy].next
+                solid.part_count += 1
+            collider = next_collider(space, collider)
+        if previous:
+            space.broad.proxies[previous].next = 0
+        while proxy:
+            following = space.broad.proxies[proxy].next
+            map_drop(&space.broad.by_part, part_key(node, space.broad.proxies[proxy].part))
+            free_proxy(&space.broad, proxy)
+            proxy = following
+        solid.collider_row = find_row(space.colliders, node - 1)
+        self.by_node[node] = geometries or None  # Parts point into these.
+        return 0
+
+
+cdef void describe_part(Space* space, uint32_t index, uint32_t node, const ColliderRow* collider, const Convex* shape,
+                        Vec turn) noexcept:
+    cdef Proxy* proxy = &space.broad.proxies[index]
+    cdef Part* part = &space.parts[index]
+    cdef uint32_t motion = space.graph.nodes[node].motion
+    proxy.node, proxy.part, proxy.collider = node, space.solids[node].part_count, collider.index
+    proxy.layer, proxy.mask, proxy.group = collider.layer, collider.mask, collider.group
+    proxy.is_sensor, proxy.is_static = collider.sensor, motion < KINEMATIC
+    proxy.is_enabled = collider.enabled and motion != ABSENT
+    part.shape, part.friction, part.restitution = shape, root(collider.friction), collider.restitution
+    part.belt = turned(turn, collider.surface_velocity)
+    part.up = left_of(turn) if collider.one_way else vec(ZERO, ZERO)
+
+
+cdef list masses_of(const Space* space, uint32_t node, list geometries):
+    """Each collider's mass. Chains have no area, so if nothing else has weight they share a mass of 1."""
+    cdef const ColliderRow* collider = first_collider(space, node)
+    cdef list masses = []
+    cdef Geometry geometry
+    for geometry in geometries:
+        masses.append(<double>collider.mass if collider.has_mass else <double>collider.density * geometry.area)
+        collider = next_collider(space, collider)
+    return masses if any(masses) else [1.0 / len(masses)] * len(masses) if masses else masses
+
+
+cdef int weigh_body(Space* space, uint32_t node, list geometries) except -1:
+    """Writes the body's mass, and its centre and inertia unless those were given."""
+    if body_of(space, node) == NULL:
+        return 0
+    cdef BodyRow* body = edit_body(space, node)
+    cdef list masses = masses_of(space, node, geometries)
+    cdef double total = 0, center_x = 0, center_y = 0, inertia = 0, mass, x, y
+    cdef Geometry geometry
+    for geometry, mass in zip(geometries, masses):
+        total += mass
+        center_x, center_y = center_x + mass * geometry.centroid_x, center_y + mass * geometry.centroid_y
+    if total > 0:
+        center_x, center_y = center_x / total, center_y / total
+    for geometry, mass in zip(geometries, masses):
+        x, y = geometry.centroid_x - center_x, geometry.centroid_y - center_y
+        inertia += mass * (geometry.spread + x * x + y * y)
+    if body.type != BODY_DYNAMIC:
+        total = inertia = 0
+    else:
+        total = min(max(total, LEAST_MASS), MOST_MASS) if geometries else 1
+    body.mass = <float>total
+    if not body.has_center:
+        body.center_of_mass = vec(<float>center_x, <float>center_y)
+    if not body.has_inertia:
+        body.inertia = <float>min(inertia, MOST_MASS)
+    return 0
+
+
+cdef void measure_solid(Space* space, uint32_t node) noexcept nogil:
+    cdef Solid* solid = &space.solids[node]
+    cdef uint32_t proxy = solid.first_proxy, i
+    cdef const Convex* shape
+    cdef float core
+    solid.inner, solid.outer, solid.core = VAST, ZERO, ZERO
+    while proxy:
+        shape, core = space.parts[proxy].shape, ZERO
+        for i in range(shape.count):
+            core = greater(core, length_of(minus(shape.corners[i], space.masses[node].center)))
+        solid.inner = lesser(solid.inner, greater(shape.inner, space.scale.slop))
+        solid.core, solid.outer = greater(solid.core, core), greater(solid.outer, core + shape.radius)
+        proxy = space.broad.proxies[proxy].next

@@ -1,0 +1,204 @@
+"""Which manifolds count: none on a face or corner that a neighbour covers, nor on the open side of a one-way part.
+
+Static parts that meet, and the parts of one body, thus act as a single surface.
+"""
+
+from sparklight._physics.broad_phase cimport Proxy, filters_agree
+from sparklight._physics.d2.distance cimport Gap, cast_at, gap_to_point
+from sparklight._physics.d2.geometry cimport Convex, farthest_along
+from sparklight._physics.d2.manifolds cimport collide_face
+from sparklight._physics.d2.space cimport Part, is_set
+from sparklight._physics.d2.vectors cimport (
+    Vec,
+    dot,
+    left_of,
+    length_of,
+    minus,
+    moved,
+    seen_from,
+    to_inner,
+    to_outer,
+    turned,
+    unit,
+    unturned,
+)
+from sparklight._physics.numbers cimport HALF, TWO, VAST, ZERO, clamp, lesser
+from sparklight._physics.tree cimport Box, boxes_overlap, include_box, pad_box, tree_query
+from sparklight._physics.tuning cimport ONE_WAY_COSINE
+from sparklight._state.memory cimport push
+
+
+cdef extern from * nogil:
+    const float FLAT_SINE "1e-3f"  # A neighbour that rises less steeply than this does not cover a corner.
+    const float NOISE_SHARE "0.01f"  # Of the slop.
+
+cdef enum:
+    FEW_PARTS = 8
+
+
+cdef struct Seam:
+    # A contact on part `a`, in its body's frame.
+    const Space* space
+    uint32_t a
+    uint32_t b
+    Vec visitor  # The centre of the other part.
+    IndexList* neighbours
+
+
+cdef inline Pose pose_of_neighbour(const Seam* seam, uint32_t neighbour) noexcept nogil:
+    cdef const Proxy* proxies = seam.space.broad.proxies
+    return seen_from(seam.space.poses[proxies[seam.a].node], seam.space.poses[proxies[neighbour].node])
+
+
+cdef bint is_solid_to_visitor(const Seam* seam, uint32_t neighbour) noexcept nogil:
+    cdef const Proxy* proxies = seam.space.broad.proxies
+    cdef const Part* part = &seam.space.parts[neighbour]
+    if proxies[neighbour].is_sensor or not proxies[neighbour].is_enabled:
+        return False
+    if is_set(part.up) and (dot(part.up, to_inner(pose_of_neighbour(seam, neighbour), seam.visitor))
+                            < farthest_along(part.shape, part.up)):
+        return False
+    return filters_agree(&proxies[neighbour], &proxies[seam.b])
+
+
+cdef int find_neighbours(Seam* seam, const Manifold* manifold) except -1 nogil:
+    """Lists the other parts of the surface that are near the manifold."""
+    cdef const Space* space = seam.space
+    cdef const Proxy* proxies = space.broad.proxies
+    cdef const Proxy* own = &proxies[seam.a]
+    cdef IndexList* found = seam.neighbours
+    cdef uint32_t i, other, kept = 0
+    cdef Box near, box
+    cdef Vec point
+    for i in range(manifold.count):
+        point = to_outer(space.poses[own.node],
+                         moved(manifold.points[i], manifold.normal, -manifold.separations[i] * HALF))
+        box.low[0] = box.high[0] = point.x
+        box.low[1] = box.high[1] = point.y
+        if i == 0:
+            near = box
+        include_box(&near, &box)
+    pad_box(&near, space.scale.reach)
+    found.count = 0
+    if own.is_static or space.solids[own.node].part_count > FEW_PARTS:
+        tree_query(&space.broad.trees[own.is_static], &near, found)
+    else:
+        other = space.solids[own.node].first_proxy
+        while other:
+            push(found, other)
+            other = proxies[other].next
+    for i in range(found.count):
+        other = found.items[i]
+        if (other != seam.a and (own.is_static or proxies[other].node == own.node)
+                and boxes_overlap(&proxies[other].tight, &near) and is_solid_to_visitor(seam, other)):
+            found.items[kept] = other
+            kept += 1
+    found.count = kept
+    return 0
+
+
+cdef bint is_hidden(const Seam* seam, Vec probe) noexcept nogil:
+    """Whether a point just off the surface lies in a neighbour, or behind one as the visitor sees it."""
+    cdef uint32_t i
+    cdef const Convex* shape
+    cdef Pose pose
+    cdef Vec start, sight, ignored
+    for i in range(seam.neighbours.count):
+        shape = seam.space.parts[seam.neighbours.items[i]].shape
+        pose = pose_of_neighbour(seam, seam.neighbours.items[i])
+        start, sight = to_inner(pose, probe), unturned(pose.turn, minus(seam.visitor, probe))
+        if gap_to_point(shape, start).distance <= seam.space.scale.slop * HALF:
+            return True
+        if cast_at(shape, start, unit(sight), length_of(sight), &ignored) >= ZERO:
+            return True
+    return False
+
+
+cdef bint is_face_covered(const Seam* seam, const Manifold* manifold) noexcept nogil:
+    """Probes the touched stretch and a little beyond it: a wall's foot is not covered by the floor that it is on."""
+    cdef const Convex* shape = seam.space.parts[seam.a].shape
+    cdef float slop = seam.space.scale.slop, reach = seam.space.scale.reach
+    cdef Vec normal = shape.normals[manifold.face], along = left_of(normal), corner = shape.corners[manifold.face]
+    cdef float length = dot(minus(shape.corners[(manifold.face + 1) % shape.count], corner), along)
+    cdef float inset = lesser(slop, length) * HALF
+    cdef float low = clamp(dot(minus(manifold.points[0], corner), along) - reach, inset, length - inset)
+    cdef float high = clamp(dot(minus(manifold.points[manifold.count - 1], corner), along) + reach,
+                            inset, length - inset)
+    cdef Vec start = moved(corner, normal, shape.radius + slop)
+    return (is_hidden(seam, moved(start, along, (low + high) * HALF)) and is_hidden(seam, moved(start, along, low))
+            and is_hidden(seam, moved(start, along, high)))
+
+
+cdef bint is_corner_covered(const Seam* seam, const Manifold* manifold) noexcept nogil:
+    """Whether a neighbour meets the corner and goes on from it, ahead of the plane of contact."""
+    cdef uint32_t deepest = manifold.count == 2 and manifold.separations[1] < manifold.separations[0], i, k
+    cdef Vec corner = moved(manifold.points[deepest], manifold.normal, -manifold.separations[deepest] * HALF)
+    cdef float slop = seam.space.scale.slop
+    cdef const Convex* shape
+    cdef Pose pose
+    cdef Gap gap
+    cdef Vec normal, start, onward
+    for i in range(seam.neighbours.count):
+        shape = seam.space.parts[seam.neighbours.items[i]].shape
+        pose = pose_of_neighbour(seam, seam.neighbours.items[i])
+        gap = gap_to_point(shape, to_inner(pose, corner))
+        if gap.distance < -slop:
+            return True
+        if gap.distance <= slop:
+            normal, start = unturned(pose.turn, manifold.normal), moved(gap.point, gap.normal, -shape.radius)
+            for k in range(shape.count):
+                onward = minus(shape.corners[k], start)
+                if dot(normal, onward) > FLAT_SINE * length_of(onward) + NOISE_SHARE * slop:
+                    return True
+    return False
+
+
+cdef inline int is_covered(Seam* seam, const Manifold* manifold) except -1 nogil:
+    find_neighbours(seam, manifold)
+    if not seam.neighbours.count:
+        return False
+    return is_corner_covered(seam, manifold) if manifold.face < 0 else is_face_covered(seam, manifold)
+
+
+cdef int smooth_seams(const Space* space, uint32_t a, uint32_t b, Pose b_in_a, Manifold* manifold,
+                      IndexList* scratch) except -1 nogil:
+    """Moves a covered manifold to the nearest open face of `a` that the visitor is in front of, or empties it."""
+    cdef const Convex* shape = space.parts[a].shape
+    cdef const Convex* other = space.parts[b].shape
+    cdef Seam seam = Seam(space, a, b, to_outer(b_in_a, other.center), scratch)
+    if not is_covered(&seam, manifold):
+        return 0
+    cdef bint is_buried = gap_to_point(shape, seam.visitor).distance < ZERO
+    cdef float best = -VAST, separation
+    cdef Manifold trial
+    cdef uint32_t face
+    if not is_buried:  # A buried body keeps even a covered manifold, or it would sink through the seam.
+        manifold.count = 0
+    for face in range(shape.count if shape.count > 1 else 0):
+        if not is_buried and dot(shape.normals[face], minus(seam.visitor, shape.corners[face])) <= shape.radius:
+            continue
+        collide_face(shape, face, other, b_in_a, space.scale.slop, space.scale.reach, &trial)
+        if trial.count:
+            separation = lesser(trial.separations[0], trial.separations[trial.count - 1])
+            if separation > best and not is_covered(&seam, &trial):
+                best, manifold[0] = separation, trial
+    return 0
+
+
+cdef bint one_way_lets_through(const Space* space, uint32_t a, uint32_t b, Pose b_in_a, const Manifold* manifold,
+                               float approach, bint is_new) noexcept nogil:
+    """`approach` is how far the two close in along the normal in a step.
+
+    A new contact holds only if it is no deeper than that explains, since the body must have come from above.
+    """
+    cdef Vec up_a = space.parts[a].up, up_b = turned(b_in_a.turn, space.parts[b].up)
+    cdef float depth = -lesser(manifold.separations[0], manifold.separations[manifold.count - 1])
+    if is_set(up_a) and dot(manifold.normal, up_a) < ONE_WAY_COSINE:
+        return True
+    if is_set(up_b) and -dot(manifold.normal, up_b) < ONE_WAY_COSINE:
+        return True
+    if not is_new:
+        return False
+    if approach < -space.scale.slop:
+        return depth > ZERO
+    return depth > approach + TWO * space.scale.slop

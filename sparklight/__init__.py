@@ -16,7 +16,7 @@ from sparklight.world._views import Entity
 from sparklight.world.built_in import Body, Collider, Joint, Sprite, Transform
 from sparklight.world.declarations import component, resource, system
 from sparklight.world.rays import Hit
-from sparklight.world.snapshot import Snapshot
+from sparklight.world.snapshots import Snapshot
 from sparklight.world.world import World
 
 if TYPE_CHECKING:

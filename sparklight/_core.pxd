@@ -33,6 +33,7 @@ cdef class Core(Context):
     cdef public Component transform, joint
     cdef public object program  # What the layer above built this world from.
     cdef readonly bint is_stepping
+    cdef public bint is_interrupted  # Makes `step` return after the frame that it is in.
     cdef readonly double step_hz
     cdef readonly Actions actions
     cdef readonly Region next_level

@@ -228,6 +228,8 @@ cdef class Core(Context):
                 for done in range(count):
                     if done:
                         PyErr_CheckSignals()
+                        if self.is_interrupted:
+                            break
                     self.run_frame(world)
                     if hashes is not None:
                         self.flush()

@@ -23,6 +23,7 @@ from sparklight.jsonfile import pointer
 # In place of a component's value: take it away.
 REMOVED = object()
 
+cdef str EXPECTED_COMPONENTS = 'expected components by name, as in {"Body": {}}, or objects such as sl.Body()'
 cdef object removed = REMOVED
 cdef int WAKE = _effects.WAKE, UNCHECKED = _effects.WAKE | _effects.POSE
 
@@ -62,12 +63,14 @@ cdef dict by_component(Core core, components, list problems):
     cdef bint is_list = isinstance(components, (list, tuple))
     cdef Component component
     if not is_list and type(components) is not dict and not hasattr(components, "keys"):
-        raise Invalid(f"expected an object of components by name, or a list of components, not {shown(components)}")
+        raise Invalid(f"{EXPECTED_COMPONENTS}, not {shown(components)}")
     for item in components:
         try:
             if is_list and isinstance(item, type):
                 raise Invalid(f"expected a component such as {item.__name__}(), not its class")
             is_nested = is_list and is_compound(item) and len(item) > 0
+            if is_list and not is_nested and not hasattr(item, "__sparklight__"):
+                raise Invalid(f"{EXPECTED_COMPONENTS}, not a list that holds {shown(item)}")
             component = component_for(core, (item[0] if is_nested else item).__class__ if is_list else item)
             value = item if is_list else components[item]
             if component in values:

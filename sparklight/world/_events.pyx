@@ -130,13 +130,14 @@ cdef class Event:
             return True
         return self.row.kind == EVENT_JOINT_BREAK and to_json(who) in (self.fields.get("a"), self.fields.get("b"))
 
-    def other(self, who):
+    @cython.always_allow_keywords(True)
+    def other(self, entity):
         """The entity of the pair that is not this one, or None if it is gone."""
-        if self.core is None or not self.involves(who):
-            raise SparklightError("E_BAD_VALUE", f"{shown(to_json(who))} is not part of this {self.kind} event")
-        cdef uint64_t other = self.row.b if is_wanted(wanted_by(who), self.row.a, self.row.name_a) else self.row.a
-        if self.row.kind == EVENT_JOINT_BREAK and not in_row(wanted_by(who), &self.row):
-            name = self.fields.get("b" if to_json(who) == self.fields.get("a") else "a")
+        if self.core is None or not self.involves(entity):
+            raise SparklightError("E_BAD_VALUE", f"{shown(to_json(entity))} is not part of this {self.kind} event")
+        cdef uint64_t other = self.row.b if is_wanted(wanted_by(entity), self.row.a, self.row.name_a) else self.row.a
+        if self.row.kind == EVENT_JOINT_BREAK and not in_row(wanted_by(entity), &self.row):
+            name = self.fields.get("b" if to_json(entity) == self.fields.get("a") else "a")
             with self.core:
                 slot = -1 if name is None else self.core.find(name)
                 return entity_in(self.core, slot) if slot >= 0 else None
@@ -220,7 +221,8 @@ def emit(Core core not None, kind, target, dict fields not None, message=None, l
         if not isinstance(level, str) or level not in level_names:
             raise Invalid(unknown("level", level, level_names))
         entity = target if target is None or isinstance(target, Entity) else entity_in(core, core.slot(target))
-        name = core.store.intern(entity.name) if entity is not None and entity.name_handle else 0
+        name = None if entity is None else entity.name
+        name = 0 if name is None else core.store.intern(name)
         detail = core.store.intern(json_text([to_text(kind), to_json(message), None, to_json(fields, 1)]))
         event = add_event(&core.store.sink, EVENT_CUSTOM, -1, -1)
         event.detail, event.level = detail, level_names.index(level)

@@ -37,6 +37,7 @@ cdef object refusal(str method, invalid):
 
 
 @cython.final
+@cython.always_allow_keywords(True)
 cdef class Generator:
     """SplitMix64. Its results are the same on every machine."""
 
@@ -106,6 +107,7 @@ cdef class Generator:
 
 
 @cython.final
+@cython.always_allow_keywords(True)
 cdef class Streams:
     """`world.random`. Within one run of a system a stream carries on; outside a system each request starts it anew."""
 

@@ -67,6 +67,10 @@ cdef class Entity(Reference):
 
     @property
     def name(self):
+        guard(core_of(self))
+        cdef int64_t slot = slot_of(&self.core.store.entities.rows, self.id)
+        if slot >= 0:  # After a restore, another entity can come to have this id.
+            return self.core.store.text(entity_at(&self.core.store.entities.rows, slot).name)
         return self.texts[self.name_handle] if self.name_handle else None
 
     @property
@@ -183,7 +187,7 @@ cdef class View:
         cdef uint32_t slot
         self.locate(&slot)
         with self.core:
-            return self.component.codec.decode(self.core, self.component.copy_rows(slot)[self.index])
+            return self.component.codec.decode(self.core, self.component.copy_rows(slot)[self.index], True)
 
     def _replace_list(self, list values):
         cdef uint32_t slot

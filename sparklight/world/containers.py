@@ -161,7 +161,7 @@ class LiveDict(Live, MutableMapping[str, Any]):
         except Invalid as bad:
             raise self._tree.error(Invalid(f"as a key, {bad.problems[0].message}")) from None
 
-    def pop(self, key: str, *default: Any) -> Any:  # type: ignore[override]
+    def pop(self, key: str, *default: Any) -> Any:
         return default[0] if default and key not in self else self._taken(self._change("pop", key))
 
     def setdefault(self, key: str, default: Any = None) -> Any:

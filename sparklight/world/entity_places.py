@@ -50,14 +50,15 @@ class EntityPlace(Place):
             return
         values, problems = {}, list[Problem]()
         for key, change in changes.items():
-            component = self.core.components.get(getattr(key, "__name__", key))
+            name = key.__name__ if isinstance(key, type) else key
+            component = self.core.components.get(name)
             try:
                 if component is None or change is None:
                     values[key] = REMOVED if change is None else change
                 else:
                     values[key] = patched(component, component.read(self.core, self.slot), change)
             except Invalid as bad:
-                problems += bad.under(getattr(key, "__name__", key))
+                problems += bad.under(name)
         if problems:
             raise gathered(problems)
         commit(self.core, self.slot, stage(self.core, self.slot, values))

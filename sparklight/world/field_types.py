@@ -216,8 +216,8 @@ class Record(FieldType):
         self.defaults: dict[str, Any] = {}
 
     def store(self, value: Any, context: Any, depth: int) -> Any:
-        if dataclasses.is_dataclass(value.__class__) and value.__class__.__name__ != self.cls.__name__:
-            raise Invalid(f"expected a {self.cls.__name__}, not a {value.__class__.__name__}")
+        if (name := value.__class__.__name__) != self.cls.__name__ and dataclasses.is_dataclass(value):
+            raise Invalid(f"expected a {self.cls.__name__}, not a {name}")
         given = self.defaults | to_dict(value)
         problems = [Invalid(unknown("field", key, self.fields), key) for key in given if key not in self.fields]
         items = ((key, each if key in given else _Required(), given.get(key)) for key, each in self.fields.items())

@@ -54,7 +54,7 @@ def load(core: Core, scene: Scene, label: str | None, stand_ins: Collection[str]
     entities = _Entities(core, stand_ins)
     entities.create(scene)
     with checking("resources"):  # After the entities have names, since a typed resource may refer to one.
-        missing = {name: {} for name in core.program.resources if not resources.exists(core, name)}
+        missing = {name: dict[str, Any]() for name in core.program.resources if not resources.exists(core, name)}
         staged = resources.stage(core, missing | values["resources"])
         resources.commit(core, {name: each for name, each in staged.items() if not resources.exists(core, name)})
     entities.fill()

@@ -18,8 +18,9 @@ from sparklight._state.layouts import RESOURCES
 from sparklight._state.problems import shown, unknown
 from sparklight._state.region import Region, Table
 from sparklight._state.store import Store
+from sparklight._state.values import to_integer
 from sparklight.errors import SparklightError
-from sparklight.world import levels
+from sparklight.world import arguments, levels
 from sparklight.world._edits import break_joint
 from sparklight.world._views import Binding
 from sparklight.world.bindings import view_class
@@ -29,6 +30,8 @@ from sparklight.world.declarations import Declaration, ScriptDeclaration, System
 from sparklight.world.layouts import BACKDROP, BANKED_TIME, CAMERA, LEVEL
 from sparklight.world.scene import Scene
 from sparklight.world.scripts import ScriptPackage
+
+MAX_THREADS = 256
 
 _SINGLES = [Codec(layout) for layout in (SETTINGS, CAMERA, BACKDROP, LEVEL, BANKED_TIME)]
 
@@ -43,6 +46,21 @@ class Recipe:
     components: tuple[type, ...]
     assets: Path | None  # If given, it stands in for every level's own.
     threads: int
+
+    @classmethod
+    def checked(cls, scene: Scene, folder: Path, assets: Any, threads: Any, systems: Any, components: Any) -> "Recipe":
+        """A recipe from the arguments that a user gave."""
+        systems, components = arguments.sequence(systems, "systems"), arguments.sequence(components, "components")
+        for each in systems:
+            if not isinstance(each, System):
+                raise SparklightError("E_SCRIPT", f"systems: {_name(each)} is not decorated with @sl.system")
+        for each in components:
+            if declaration_of(each) is None:
+                message = f"components: {_name(each)} is not decorated with @sl.component or @sl.resource"
+                raise SparklightError("E_SCRIPT", message)
+        threads = arguments.checked("threads", to_integer, threads, 1, MAX_THREADS)
+        assets = None if assets is None else arguments.absolute(assets)
+        return cls(folder, scene.scripts, systems, components, assets, threads)
 
 
 class Program:
@@ -99,8 +117,7 @@ class Program:
         if declaration is None and isinstance(key, str):
             raise SparklightError("E_PATH_NOT_FOUND", unknown("component", key, known))
         if declaration is None:
-            what = key.__name__ if isinstance(key, type) else shown(key)
-            raise SparklightError("E_BAD_VALUE", f"expected a component's class or name, not {what}")
+            raise SparklightError("E_BAD_VALUE", f"expected a component's class or name, not {_name(key)}")
         name = declaration.name
         own = (self.resources if declaration.is_resource else self.components).get(name)
         if own is None:
@@ -120,6 +137,10 @@ class Program:
         levels.enter_next(core)
 
 
+def _name(value: object) -> str:
+    return getattr(value, "__name__", None) or shown(value)
+
+
 def _region(store: Store, layout: Layout, kind: type[Region]) -> Region:
     """Physics has added its own regions already."""
     return store.regions[layout.name] if layout.name in store.regions else store.add(kind(layout))
@@ -132,9 +153,7 @@ def _unique(what: str, declared: Iterable[Any]) -> list[Any]:
         first = by_name.setdefault(each.name, each)
         if first is not each and not _is_copy(first, each):
             places = " and ".join(f"{file}, line {line}" for file, line in (first.origin, each.origin))
-            raise SparklightError(
-                "E_SCRIPT", f'a world cannot have more than one {what} called "{each.name}": {places}'
-            )
+            raise SparklightError("E_SCRIPT", f'more than one {what} is called "{each.name}": {places}')
     return list(by_name.values())
 
 

@@ -45,15 +45,19 @@ def read_scene(file: Path) -> Scene:
 
 def scene_from(content: Any, folder: Path, file: Path | None = None) -> Scene:
     """Raises at once only if the rest could not be judged: the scripts, the dimensions or the size are unknown."""
-    scene = Scene(assets=folder, file=file and str(file))
+    scene = Scene(assets=folder, file=_name(file))
     for each_content, each_folder, each_file in reversed(_ancestry(content, folder, file)):
-        _merge(scene, each_content, each_folder, each_file and str(each_file))
+        _merge(scene, each_content, each_folder, _name(each_file))
     if any(problem.path.startswith(("/scripts", "/extends", "/dimensions")) for problem in scene.problems):
         raise coded("E_SCENE_SCHEMA", scene.problems)
     if (count := sum(len(entities) for _, entities in scene.entities)) > MAX_ENTITIES:
         message = f"the scene has {count:,} entities, and a world holds at most {MAX_ENTITIES:,}"
         raise coded("E_LIMIT", [Problem("/entities", message, file=scene.file)])
     return scene
+
+
+def _name(file: Path | None) -> str | None:
+    return None if file is None else str(file)
 
 
 def _ancestry(content: Any, folder: Path, file: Path | None) -> list[tuple[Mapping[str, Any], Path, Path | None]]:
@@ -63,14 +67,14 @@ def _ancestry(content: Any, folder: Path, file: Path | None) -> list[tuple[Mappi
         if not isinstance(content, Mapping):
             advice = "; to read a file, use World.load" if file is None and isinstance(content, str | Path) else ""
             message = f"a scene is an object, not {shown(content)}{advice}"
-            raise coded("E_SCENE_SCHEMA", [Problem("", message, file=file and str(file))])
+            raise coded("E_SCENE_SCHEMA", [Problem("", message, file=_name(file))])
         chain.append((content, folder, file))
         if not isinstance(content.get("extends"), str | os.PathLike):
             return chain
         base = resolve(folder, os.fspath(content["extends"]))
         if any(base == earlier for _, _, earlier in chain):
             message = f"the scenes extend one another in a circle, through {base.name}"
-            raise coded("E_SCENE_SCHEMA", [Problem("/extends", message, file=file and str(file))])
+            raise coded("E_SCENE_SCHEMA", [Problem("/extends", message, file=_name(file))])
         if len(chain) == MAX_DEPTH:
             raise SparklightError("E_LIMIT", f"{file}: a chain of scenes is at most {MAX_DEPTH} long", "/extends")
         content, folder, file = read_json(base, "E_SCENE_IO", "E_SCENE_SCHEMA"), base.parent, base

@@ -36,8 +36,11 @@ def script_error(what: str, error: BaseException, file: str) -> SparklightError:
         place, said = f"{error.filename}, line {error.lineno}", error.msg
     elif own:
         place = f"{own[-1][0].f_code.co_filename}, line {own[-1][1]}"
-    cause = said if isinstance(error, SparklightError) else f"{type(error).__name__}: {said}".removesuffix(": ")
-    return SparklightError("E_SCRIPT", f"{place}: {what} {cause}", getattr(error, "path", None) if own else None)
+    if isinstance(error, SparklightError):
+        return SparklightError("E_SCRIPT", f"{place}: {what} {said}", error.path)
+    if isinstance(error, ModuleNotFoundError) and error.name and _find(Path(file).parent, error.name):
+        said += f"; to import a file beside the script, write `from . import {error.name}`"
+    return SparklightError("E_SCRIPT", f"{place}: {what} {type(error).__name__}: {said}".removesuffix(": "))
 
 
 @lru_cache(maxsize=256)

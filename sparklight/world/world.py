@@ -4,49 +4,45 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from sparklight._core import Core
 from sparklight._state.floats import DefaultFloatMode
 from sparklight._state.layouts import CLOCK
-from sparklight._state.problems import shown
-from sparklight._state.values import to_integer, to_number
-from sparklight.errors import SparklightError
-from sparklight.files import resolve
-from sparklight.world import _events, _routes, _views, arguments, dump, levels, loading, paths, rays, snapshot
+from sparklight._state.values import to_integer
+from sparklight.world import (
+    _events,
+    _routes,
+    _views,
+    arguments,
+    dump,
+    levels,
+    loading,
+    paths,
+    rays,
+    snapshots,
+    stepping,
+)
 from sparklight.world._events import Event
 from sparklight.world._query import Query
 from sparklight.world._random import Streams
-from sparklight.world._sprites import sprite_rows
 from sparklight.world._views import Entity
-from sparklight.world.declarations import System, declaration_of
-from sparklight.world.layouts import BACKDROP, BANKED_TIME, CAMERA, LEVEL, SPRITE
+from sparklight.world.declarations import System
+from sparklight.world.drawing import Drawing, drawing_of
+from sparklight.world.layouts import BANKED_TIME
 from sparklight.world.program import Program, Recipe
 from sparklight.world.scene import Scene, read_scene, scene_from
-from sparklight.world.snapshot import Snapshot
+from sparklight.world.snapshots import Snapshot
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-MAX_THREADS = 256
-_WHOLE_STEP = 1e-9  # Time this close to a whole step, in steps, is taken for one: 1/60 of a second is no float.
-
 FilePath = str | os.PathLike[str]
-_A, _B, _C, _D = TypeVar("_A"), TypeVar("_B"), TypeVar("_C"), TypeVar("_D")
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """What a renderer needs, copied out of the world."""
-
-    sprites: bytes  # The visible ones, as packed SpriteRows, in entity order.
-    textures: list[str]
-    assets: Path
-    background: int  # 0xRRGGBB.
-    camera: dict[str, Any]
+_A = TypeVar("_A")
+_B = TypeVar("_B")
+_C = TypeVar("_C")
+_D = TypeVar("_D")
 
 
 class World:
@@ -70,7 +66,7 @@ class World:
         folder = arguments.absolute(base_dir)
         with DefaultFloatMode():
             read = scene_from({"version": 1} if scene is None else scene, folder)
-            self._open(read, None, seed, _recipe(read, folder, None, threads, systems, components))
+            self._open(read, None, seed, Recipe.checked(read, folder, None, threads, systems, components))
 
     @classmethod
     def load(
@@ -87,7 +83,7 @@ class World:
         file, world = arguments.absolute(path), cls.__new__(cls)
         with DefaultFloatMode():
             read = read_scene(file)
-            world._open(read, file.name, seed, _recipe(read, file.parent, assets, threads, systems, components))
+            world._open(read, file.name, seed, Recipe.checked(read, file.parent, assets, threads, systems, components))
         return world
 
     def _open(self, scene: Scene, label: str | None, seed: int, recipe: Recipe) -> None:
@@ -97,7 +93,7 @@ class World:
             loading.write_single(core, CLOCK.name, {"seed": seed})
             loading.write_single(core, BANKED_TIME.name, {})
             loading.load(core, scene, label)
-        self._start = snapshot.take(core)
+        self._start = snapshots.take(core)
 
     def _attach(self, program: Program) -> Core:
         self._core = program.new_core()
@@ -126,7 +122,10 @@ class World:
 
     def step(self, frames: int = 1, hashes: Any = None) -> None:
         """Runs whole frames. `hashes`, if given, is a writable buffer of uint64 for the state hash after each."""
-        self._core.step(self, frames, hashes)
+        if type(frames) is int and frames == 1:
+            self._core.step(self, 1, hashes)
+        else:
+            stepping.step_many(self._core, self, frames, hashes)
 
     def advance(self, seconds: float) -> int:
         """Runs the whole steps that fit, carries the rest over, and returns how many it ran."""
@@ -137,21 +136,13 @@ class World:
 
     def bank_time(self, seconds: float) -> int:
         """Adds to the time that `advance` carries over, and takes out the whole steps due, for the caller to run."""
-        core = self._core
-        with core:
-            added = arguments.checked("seconds", to_number, seconds) * core.step_hz
-            if not 0 <= added < 2**53:
-                raise SparklightError("E_BAD_VALUE", f"seconds must be 0 or more, and not vast: {seconds} will not do")
-            steps = core.singles[BANKED_TIME.name].read(core)["steps"] + added
-            due = int(steps + _WHOLE_STEP)
-            is_whole = due > 0 and steps - due < _WHOLE_STEP  # Dropping the rounding error keeps it from adding up.
-            loading.write_single(core, BANKED_TIME.name, {"steps": 0 if is_whole else steps - due})
-        return due
+        with self._core:
+            return stepping.bank_time(self._core, seconds)
 
     def reset(self) -> None:
         """Goes back to the world as it was first loaded."""
         self._core.refuse_inside_step("reset")
-        snapshot.restore(self._core, self._start)
+        snapshots.restore(self._core, self._start)
 
     def load_scene(self, path: FilePath, keep: Iterable[str | Entity] = ()) -> None:
         """Changes level, at the end of the step or at once between steps. `path` is from the first scene's folder."""
@@ -268,12 +259,8 @@ class World:
 
     def drawing(self) -> Drawing:
         """What there is to draw. It changes nothing."""
-        core, recipe = self._core, self._core.program.recipe
-        with core:
-            (sprites,) = (each for each in core.all_components if each.codec.layout is SPRITE)
-            assets = recipe.assets or resolve(recipe.folder, core.singles[LEVEL.name].read(core)["assets"])
-            background = int(core.singles[BACKDROP.name].read(core)["background"][1:7], 16)
-            return Drawing(*sprite_rows(core, sprites), assets, background, core.singles[CAMERA.name].read(core))
+        with self._core:
+            return drawing_of(self._core)
 
     # The state as a whole
 
@@ -289,12 +276,12 @@ class World:
 
     def snapshot(self) -> Snapshot:
         """A copy of the whole state."""
-        return snapshot.take(self._core)
+        return snapshots.take(self._core)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back, or forward, to a snapshot of this world or of one that started from the same scene."""
         self._core.refuse_inside_step("restore")
-        _restore(self._core, snapshot)
+        snapshots.restore(self._core, snapshot)
 
     def clone(self) -> Self:
         """A world with the same state and future. It shares this one's script modules."""
@@ -321,30 +308,10 @@ class World:
     def __setstate__(self, state: tuple[Recipe, Snapshot, Snapshot]) -> None:
         recipe, self._start, now = state
         with DefaultFloatMode():
-            _restore(self._attach(Program(recipe)), now)
-
-
-_restore = snapshot.restore  # The contract's name for the argument hides the module.
+            snapshots.restore(self._attach(Program(recipe)), now)
 
 
 def _columns() -> Any:
     from sparklight.world import columns
 
     return columns
-
-
-def _recipe(scene: Scene, folder: Path, assets: Any, threads: int, systems: Any, components: Any) -> Recipe:
-    systems, components = arguments.sequence(systems, "systems"), arguments.sequence(components, "components")
-    for each in systems:
-        if not isinstance(each, System):
-            raise SparklightError("E_SCRIPT", f"systems: {_name(each)} is not decorated with @sl.system")
-    for each in components:
-        if declaration_of(each) is None:
-            message = f"components: {_name(each)} is not decorated with @sl.component or @sl.resource"
-            raise SparklightError("E_SCRIPT", message)
-    threads = arguments.checked("threads", to_integer, threads, 1, MAX_THREADS)
-    return Recipe(folder, scene.scripts, systems, components, assets and arguments.absolute(assets), threads)
-
-
-def _name(value: object) -> str:
-    return getattr(value, "__name__", None) or shown(value)

@@ -1,0 +1,3 @@
+from sparklight._state.store import Frozen, Store
+
+def validate(store: Store, frozen: Frozen) -> None: ...

@@ -83,5 +83,8 @@ class Build(build_ext):
 
 
 if __name__ == "__main__":
-    modules = cythonize(extensions(), build_dir="build/cython", compiler_directives=DIRECTIVES, nthreads=JOBS)
+    cache = os.environ.get("CYTHON_CACHE_DIR")  # Lets several checkouts share their generated C.
+    modules = cythonize(
+        extensions(), build_dir="build/cython", compiler_directives=DIRECTIVES, nthreads=JOBS, cache=cache
+    )
     setup(ext_modules=modules, cmdclass={"build_ext": Build})

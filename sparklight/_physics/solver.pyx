@@ -59,7 +59,7 @@ cdef int add_stage(Solver* solver, const Graph* graph, uint32_t color, const Lan
             continue
         run = &solver.runs[count]
         count += 1
-        run.kernel, run.items, run.count = lanes.kernels + kernel, batch.items, batch.count
+        run.kernel, run.items, run.count = <KernelTable*>lanes.kernels + kernel, batch.items, batch.count
         run.block_count = (batch.count - 1) // lanes.kernels[kernel].width + 1
         run.is_anchored, run.has_bounces = FIRST_ANCHORED_COLOR <= color < OVERFLOW_COLOR, False
         if color == OVERFLOW_COLOR:
@@ -130,11 +130,16 @@ cdef int run_stage(void* context, Share share) except -1 nogil:
     return 0
 
 
-cdef int run_phase(Solver* solver, Phase phase, uint32_t workers) except -1 nogil:
-    cdef StageJob job = StageJob(solver, NULL, &solver.runs[0], phase)
-    cdef uint32_t stage
-    for stage in range(solver.stage_count):
-        job.first, job.end = job.end, solver.runs + solver.stage_ends[stage]
+cdef int run_phase(Solver* solver, Phase phase, bint backwards, uint32_t workers) except -1 nogil:
+    """`backwards` turns round the colours between dynamic bodies. Always going one way makes a regular stack lean."""
+    cdef StageJob job = StageJob(solver, NULL, NULL, phase)
+    cdef uint32_t turn, stage, free_count = solver.stage_count
+    while free_count and solver.runs[solver.stage_ends[free_count - 1] - 1].is_anchored:
+        free_count -= 1
+    for turn in range(solver.stage_count):
+        stage = free_count - 1 - turn if backwards and turn < free_count else turn
+        job.first = solver.runs + (solver.stage_ends[stage - 1] if stage else 0)
+        job.end = solver.runs + solver.stage_ends[stage]
         run_task(workers, run_stage, &job, solver.stage_slices[stage])
     return 0
 
@@ -151,13 +156,13 @@ cdef int solve_step(Solver* solver, const Lanes* lanes, uint32_t workers) except
     cdef BodyJob accelerate = BodyJob(solver, lanes.accelerate), advance = BodyJob(solver, lanes.advance)
     cdef uint32_t substep, index, slices = solver.padded_rows * solver.row_floats // FLOATS_A_SLICE
     cdef Run* run
-    run_phase(solver, PREPARE, workers)
+    run_phase(solver, PREPARE, False, workers)
     for substep in range(solver.substeps):
         if substep:
             run_task(workers, run_bodies, &accelerate, slices)
-        run_phase(solver, SOLVE, workers)
+        run_phase(solver, SOLVE, substep % 2 == 1, workers)
         run_task(workers, run_bodies, &advance, slices)
-        run_phase(solver, FINISH if substep == solver.substeps - 1 else RELAX, workers)
+        run_phase(solver, FINISH if substep == solver.substeps - 1 else RELAX, substep % 2 == 0, workers)
     for index in range(solver.stage_ends[solver.stage_count - 1] if solver.stage_count else 0):
         run = &solver.runs[index]
         if run.has_bounces:

@@ -15,7 +15,7 @@ cdef extern from * nogil:
     const float ROUND_RECYCLE_SHARE "0.01f"
 
     # Hz, and a damping ratio. Stiffer contacts sink less but jitter. They are capped at a share of the substep rate.
-    const float CONTACT_HERTZ "30.0f"
+    const float CONTACT_HERTZ "34.0f"
     const float CONTACT_DAMPING "10.0f"
     const float JOINT_HERTZ "60.0f"
     const float JOINT_DAMPING "2.0f"

@@ -54,6 +54,12 @@ cdef inline Quad read(const float* rows, const Ends* ends, int side) noexcept no
     return gather(rows, ends.reads[side], 1, 1)
 
 
+cdef inline void write(float* velocities, const Ends* ends, Quad a, Quad b) noexcept nogil:
+    a.w = b.w = all_of(ZERO)
+    scatter(velocities, ends.writes[0], 1, 1, a)
+    scatter(velocities, ends.writes[1], 1, 1, b)
+
+
 cdef inline void apply_push(const Ends* ends, Quad* a, Quad* b, Push push) noexcept nogil:
     a.x, a.y = a.x - ends.inverse_mass[0] * push.x, a.y - ends.inverse_mass[0] * push.y
     b.x, b.y = b.x + ends.inverse_mass[1] * push.x, b.y + ends.inverse_mass[1] * push.y
@@ -62,9 +68,15 @@ cdef inline void apply_push(const Ends* ends, Quad* a, Quad* b, Push push) noexc
 
 cdef inline void write_pushed(float* velocities, const Ends* ends, Quad a, Quad b, Push push) noexcept nogil:
     apply_push(ends, &a, &b, push)
-    a.w = b.w = all_of(ZERO)
-    scatter(velocities, ends.writes[0], 1, 1, a)
-    scatter(velocities, ends.writes[1], 1, 1, b)
+    write(velocities, ends, a, b)
+
+
+cdef inline void write_pulled(float* velocities, const Ends* ends, Quad a, Quad b, Push pull) noexcept nogil:
+    """The opposite impulse, without the cost of negating it."""
+    a.x, a.y = a.x + ends.inverse_mass[0] * pull.x, a.y + ends.inverse_mass[0] * pull.y
+    b.x, b.y = b.x - ends.inverse_mass[1] * pull.x, b.y - ends.inverse_mass[1] * pull.y
+    a.z, b.z = a.z + ends.inverse_inertia[0] * pull.turn_a, b.z - ends.inverse_inertia[1] * pull.turn_b
+    write(velocities, ends, a, b)
 
 
 cdef void accelerate(void* context, uint32_t first, uint32_t end) noexcept nogil:

@@ -2,16 +2,12 @@
 
 from sparklight._physics.d2.space cimport Stride, stride_at
 from sparklight._physics.graph cimport CONTACTS, Link
-from sparklight._physics.numbers cimport ONE, greater
+from sparklight._physics.numbers cimport greater
 from sparklight._state.memory cimport share_byte
 
 
 cdef inline float at(wide* value, uint32_t lane) noexcept nogil:
     return lanes_of(value)[lane]
-
-
-cdef inline ContactPoint* point_at(OnePointBlock* block, int index) noexcept nogil:
-    return &(<TwoPointBlock*>block).second if index else &block.first
 
 
 cdef inline float parting_speed(float* rows, OnePointBlock* block, int index, uint32_t lane) noexcept nogil:

@@ -6,13 +6,15 @@
 from sparklight._physics.d2.rows cimport ImpulseRow, ManifoldRow
 from sparklight._physics.d2.space cimport impulse_at
 from sparklight._physics.graph cimport IS_BOUNCY, IS_UNANNOUNCED
-from sparklight._physics.numbers cimport HALF
+from sparklight._physics.numbers cimport HALF, ONE
 from sparklight._physics.solver cimport BOUNCE, FINISH, PREPARE, SOLVE, Phase, Run, Softness
 from sparklight._physics.wide cimport (
     bits_of,
     lanes_of,
     less,
+    mask,
     select,
+    splat,
     wide_abs,
     wide_clamp,
     wide_inverse,
@@ -113,7 +115,7 @@ cdef inline void prepare_contacts(Space* space, Run* run, uint32_t index, bint h
     cdef ContactPoint* point
     cdef int k
     for k in range(1 + has_two):
-        point = &(<TwoPointBlock*>block).second if k else &block.first
+        point = point_at(block, k)
         x, y = anchors.z if k else anchors.x, anchors.w if k else anchors.y
         point.arms[0] = (x - masses[0].z) * normal.y - (y - masses[0].w) * normal.x
         point.arms[1] = (x - center_x) * normal.y - (y - center_y) * normal.x
@@ -143,71 +145,87 @@ cdef inline void prepare_contacts(Space* space, Run* run, uint32_t index, bint h
         expect_bounces(space, run, block, items, has_two)
 
 
+cdef inline ContactPoint* point_at(OnePointBlock* block, int index) noexcept nogil:
+    return &(<TwoPointBlock*>block).second if index else &block.first
+
+
 cdef inline OnePointBlock* contact_block(const Run* run, uint32_t index, bint has_two) noexcept nogil:
     return <OnePointBlock*>(run.blocks + index * (sizeof(TwoPointBlock) if has_two else sizeof(OnePointBlock)))
 
 
-cdef inline wide normal_step(ContactPoint* point, wide speed, const Space* space, Softness soft,
-                             bint relaxes) noexcept nogil:
-    """The impulse to add. Across a gap, the bodies may close in just as far as it is wide."""
-    cdef wide zero = all_of(ZERO), allowed = point.separation * all_of(space.scale.substep_rate), change, bias
+cdef inline wide lone_step(const ContactPoint* point, wide speed, const Space* space, Softness soft, bint relaxes,
+                           wide* mass) noexcept nogil:
+    """The impulse to take away, were the point alone and able to pull. Across a gap, bodies may close in that far."""
+    cdef wide zero = all_of(ZERO), allowed = point.separation * all_of(space.scale.substep_rate), bias
     if relaxes:
-        change = point.mass * (speed + wide_max(allowed, zero))
-    else:
-        bias = wide_max(point.separation * all_of(soft.bias_rate), all_of(-space.scale.push_out_speed))
-        change = select(
-            less(zero, point.separation), point.mass * (speed + allowed),
-            point.mass * all_of(soft.mass_scale) * (speed + bias) + all_of(soft.impulse_scale) * point.impulse,
-        )
-    change = wide_min(change, point.impulse)
-    point.impulse = point.impulse - change
-    return -change
+        mass[0] = point.mass
+        return point.mass * (speed + wide_max(allowed, zero))
+    cdef mask is_apart = less(zero, point.separation)
+    bias = wide_max(point.separation * all_of(soft.bias_rate), all_of(-space.scale.push_out_speed))
+    mass[0] = select(is_apart, point.mass, point.mass * all_of(soft.mass_scale))
+    return (mass[0] * (speed + select(is_apart, allowed, bias))
+            + select(is_apart, zero, all_of(soft.impulse_scale) * point.impulse))
+
+
+cdef inline void share_steps(TwoPointBlock* block, wide* steps, const wide* masses) noexcept nogil:
+    """Solves both points at once, since one after the other makes stacks lean. A guess that ignores the second
+    point's limit, followed by one round of each, is exact whichever points end up carrying load."""
+    cdef wide first = masses[0] * block.coupling, second = masses[1] * block.coupling
+    cdef wide gain = all_of(ONE) / wide_max(all_of(ONE) - first * second, splat(0.02))  # The points may act as one.
+    cdef wide guess = wide_min((steps[0] - first * steps[1]) * gain, block.base.first.impulse)
+    steps[1] = wide_min(steps[1] - second * guess, block.second.impulse)
+    steps[0] = steps[0] - first * steps[1]
+
+
+cdef inline void follow_moves(const Space* space, OnePointBlock* block, bint has_two) noexcept nogil:
+    cdef Quad a = read(space.solver.moves, &block.ends, 0), b = read(space.solver.moves, &block.ends, 1)
+    cdef wide along = (b.x - a.x) * block.normal_x + (b.y - a.y) * block.normal_y
+    cdef ContactPoint* point
+    cdef int k
+    for k in range(1 + has_two):
+        point = point_at(block, k)
+        point.separation = point.first_separation + along + (point.arms[1] * b.z - point.arms[0] * a.z)
 
 
 cdef inline void solve_contacts(Space* space, OnePointBlock* block, Softness soft, bint has_two,
                                 bint relaxes) noexcept nogil:
     cdef const Ends* ends = &block.ends
     cdef ContactPoint* first = &block.first
-    cdef ContactPoint* second = &(<TwoPointBlock*>block).second
-    cdef Quad a, b
-    cdef wide along, step, other, turn_a, turn_b, load, before, tangent
+    cdef ContactPoint* second = point_at(block, 1)
+    cdef wide[2] steps, masses
     if relaxes:  # Bodies have just moved. The next SOLVE uses these separations too.
-        a, b = read(space.solver.moves, ends, 0), read(space.solver.moves, ends, 1)
-        along = (b.x - a.x) * block.normal_x + (b.y - a.y) * block.normal_y
-        first.separation = first.first_separation + along + (first.arms[1] * b.z - first.arms[0] * a.z)
-        if has_two:
-            second.separation = second.first_separation + along + (second.arms[1] * b.z - second.arms[0] * a.z)
-
-    a, b = read(space.solver.velocities, ends, 0), read(space.solver.velocities, ends, 1)
-    cdef wide x = b.x - a.x, y = b.y - a.y
-    along = x * block.normal_x + y * block.normal_y
-    step = normal_step(first, along + (first.arms[1] * b.z - first.arms[0] * a.z), space, soft, relaxes)
-    turn_a, turn_b, load = first.arms[0] * step, first.arms[1] * step, first.impulse
+        follow_moves(space, block, has_two)
+    cdef Quad a = read(space.solver.velocities, ends, 0), b = read(space.solver.velocities, ends, 1)
+    cdef wide x = b.x - a.x, y = b.y - a.y, speed = x * block.normal_x + y * block.normal_y
+    steps[0] = lone_step(first, speed + (first.arms[1] * b.z - first.arms[0] * a.z), space, soft, relaxes, &masses[0])
     if has_two:
-        along = along + (second.arms[1] * b.z - second.arms[0] * a.z) + (<TwoPointBlock*>block).coupling * step
-        other = normal_step(second, along, space, soft, relaxes)
-        step, load = step + other, load + second.impulse
-        turn_a, turn_b = turn_a + second.arms[0] * other, turn_b + second.arms[1] * other
-    if not relaxes:
-        write_pushed(space.solver.velocities, ends, a, b,
-                     Push(block.normal_x * step, block.normal_y * step, turn_a, turn_b))
-        return
+        steps[1] = lone_step(second, speed + (second.arms[1] * b.z - second.arms[0] * a.z), space, soft, relaxes,
+                             &masses[1])
+        share_steps(<TwoPointBlock*>block, steps, masses)
+    cdef wide step = wide_min(steps[0], first.impulse)
+    first.impulse = first.impulse - step
+    cdef wide turn_a = first.arms[0] * step, turn_b = first.arms[1] * step, load = first.impulse
+    if has_two:
+        second.impulse = second.impulse - steps[1]
+        step, load = step + steps[1], load + second.impulse
+        turn_a, turn_b = turn_a + second.arms[0] * steps[1], turn_b + second.arms[1] * steps[1]
+    if relaxes:
+        block.total = block.total + load
 
-    block.total, before = block.total + load, block.tangent_impulse
-    along = (y * block.normal_x - x * block.normal_y + block.belt_speed
-             + (block.tangent_arms[1] * (b.z + ends.inverse_inertia[1] * turn_b)
-                - block.tangent_arms[0] * (a.z - ends.inverse_inertia[0] * turn_a)))
-    load = load * block.friction
-    block.tangent_impulse = wide_clamp(before - block.tangent_mass * along, -load, load)
-    tangent = block.tangent_impulse - before
-    write_pushed(space.solver.velocities, ends, a, b, contact_push(block, step, tangent, turn_a, turn_b))
+    cdef wide before = block.tangent_impulse, grip = load * block.friction
+    speed = (y * block.normal_x - x * block.normal_y + block.belt_speed
+             + (block.tangent_arms[1] * (b.z - ends.inverse_inertia[1] * turn_b)
+                - block.tangent_arms[0] * (a.z + ends.inverse_inertia[0] * turn_a)))
+    block.tangent_impulse = wide_clamp(before - block.tangent_mass * speed, -grip, grip)
+    write_pulled(space.solver.velocities, ends, a, b,
+                 contact_push(block, step, before - block.tangent_impulse, turn_a, turn_b))
 
 
 cdef inline int keep_impulses(Space* space, const Run* run, uint32_t index, bint has_two,
                               uint32_t worker) except -1 nogil:
     """Writes the impulses back, and notes the contacts that have touched for the first time."""
     cdef OnePointBlock* block = contact_block(run, index, has_two)
-    cdef ContactPoint* last = &(<TwoPointBlock*>block).second if has_two else &block.first
+    cdef ContactPoint* last = point_at(block, has_two)
     cdef const Item* items = run.items + index * WIDTH
     cdef uint32_t lane, count = min(run.count - index * WIDTH, <uint32_t>WIDTH), flags = 0
     cdef Quad impulses = Quad(block.first.impulse, last.impulse if has_two else all_of(ZERO), block.tangent_impulse,

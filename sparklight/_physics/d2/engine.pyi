@@ -31,4 +31,6 @@ class Physics:
     ) -> tuple[int, int, _Vector, _Vector, float] | None:
         """The nearest hit's slot, collider index, point, normal and distance. `direction` need not be a unit."""
     def drop_caches(self, margin: float = 1.0) -> None:
-        """Forgets all that is not state, scales the fat boxes' margin and fills scratch memory with garbage."""
+        """Rebuilds all that is not state, with the fat boxes' margin scaled. Tests show that no result changes."""
+    def scramble_scratch(self) -> None:
+        """Fills the solver's scratch memory with garbage, for the same purpose."""

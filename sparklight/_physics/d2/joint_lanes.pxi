@@ -10,7 +10,7 @@
 
 from sparklight._physics.d2.rows cimport JOINT_DISTANCE, JOINT_PRISMATIC, JOINT_REVOLUTE, JOINT_WELD, JOINT_WHEEL
 from sparklight._physics.numbers cimport TAU, TINY, TWO, VAST, lesser
-from sparklight._physics.wide cimport mask, wide_sqrt
+from sparklight._physics.wide cimport wide_sqrt
 
 
 cdef struct JointBlock:

@@ -5,7 +5,7 @@
 
 from sparklight._physics.d2.rows cimport JointRow
 from sparklight._physics.d2.space cimport joint_at
-from sparklight._physics.wide cimport cos_sin, splat, wrap_angle
+from sparklight._physics.wide cimport cos_sin, wrap_angle
 from sparklight._state.region cimport edit_row
 
 

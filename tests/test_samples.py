@@ -1,0 +1,131 @@
+"""The samples' scenarios pass, and the games that they play can be lost."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+import sparklight as sl
+
+SAMPLES = Path(__file__).resolve().parents[1] / "samples"
+SCENARIOS = sorted(SAMPLES.rglob("*.scenario.json"))
+
+
+def load(game: str, scene: str = "main", seed: int = 0) -> sl.World:
+    return sl.World.load(SAMPLES / game / "scenes" / f"{scene}.scene.json", seed=seed)
+
+
+def step_until(world: sl.World, condition: Callable[[], object], max_frames: int = 600) -> None:
+    for _ in range(max_frames):
+        world.step()
+        if condition():
+            return
+    pytest.fail(f"it had not happened by frame {world.frame}")
+
+
+def banner(world: sl.World) -> str | None:
+    sprite = world.entity("Banner")[sl.Sprite]
+    return sprite.texture if sprite.visible else None
+
+
+def cause_of_next_hurt(world: sl.World) -> str:
+    step_until(world, lambda: world.events("hurt"))
+    (event,) = world.events("hurt")
+    return event.fields["by"]
+
+
+def test_every_game_has_a_scenario() -> None:
+    assert {path.parents[1] for path in SCENARIOS} == {path.parent for path in SAMPLES.glob("*/scenes")} != set()
+
+
+@pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.name.partition(".")[0])
+def test_scenario_passes_in_full(path: Path, tmp_path: Path) -> None:
+    report = sl.run_file(path, out=tmp_path)
+    assert report.passed, report.failure
+    assert report.complete
+    assert not report.warnings
+    assert len(report.captures) == 2
+
+
+@pytest.mark.parametrize("seed", range(2, 8))
+def test_breakout_bot_wins_from_other_serves(seed: int, tmp_path: Path) -> None:
+    folder = SAMPLES / "breakout" / "scenarios"
+    scenario = json.loads((folder / "breakout-clears-bricks.scenario.json").read_text("utf-8"))
+    steps = [step for step in scenario["steps"] if '"hash"' not in json.dumps(step)]
+    variant = tmp_path / "variant.scenario.json"
+    variant.write_text(json.dumps(scenario | {"seed": seed, "scene": str(folder / scenario["scene"]), "steps": steps}))
+    report = sl.run_file(variant, out=tmp_path, render=False)
+    assert report.passed, report.failure
+
+
+def test_breakout_is_lost_by_dodging_the_ball() -> None:
+    world = load("breakout")
+
+    def dodge() -> bool:
+        world.set_action("move_x", -1 if world.entity("Ball")[sl.Transform].position.x > 0 else 1)
+        world.set_action("serve", world.frame % 2)
+        return banner(world) is not None
+
+    step_until(world, dodge, 10_000)
+    assert banner(world) == "lost.png"
+    assert world.get("/resources/Game/lives") == 0
+
+
+def test_topdown_wall_stops_the_hero() -> None:
+    world = load("topdown")
+    world.set_action("move_x", 1)
+    world.step(180)
+    assert world.entity("Hero")[sl.Transform].position.x == pytest.approx(-5.35, abs=0.05)
+
+
+def test_topdown_spikes_hurt_only_when_they_rise() -> None:
+    world = load("topdown")
+    step_until(world, lambda: not world.get("/entities/Trap1/Trap/raised"))
+    world.entity("Hero")[sl.Transform].position = (-4.5, 2)
+    assert cause_of_next_hurt(world).startswith("Trap")
+    assert world.get("/entities/Trap1/Trap/raised")
+    assert world.get("/resources/Game/lives") == 2
+
+
+def test_topdown_is_lost_after_three_hurts() -> None:
+    world = load("topdown")
+    for hazard, place in [("Lava", (0, 0)), ("Slime1", (2, 2.5)), ("Slime2", (8, -0.5))]:
+        assert banner(world) is None
+        world.entity("Hero")[sl.Transform].position = place
+        assert cause_of_next_hurt(world) == hazard
+    assert banner(world) == "lost.png"
+
+
+def test_car_falls_through_a_weak_bridge() -> None:
+    world = load("machines", "bridge")
+    world.step(240)
+    hinge = world.entity("Hinge6")[sl.Joint]
+    hinge.break_force = 1.3 * hinge.reaction_force.length()
+    world.step(120)
+    assert "Hinge6" in world.entity_names(), "the bridge should bear its own weight"
+    world.set_action("drive", 1)
+    step_until(world, lambda: world.events("joint_break"))
+    step_until(world, lambda: banner(world))
+    assert banner(world) == "lost.png"
+
+
+def test_light_ball_leaves_the_tower_standing() -> None:
+    world = load("machines", "wrecking-ball")
+    world.entity("Ball")[sl.Collider].mass = 0.05
+    for _, _, collider in world.query("Crate", sl.Collider):
+        collider.density = 50
+    world.set_action("release", 1)
+    step_until(world, lambda: world.events("collision_begin", "Ball"))
+    world.step(300)
+    assert world.get("/resources/Wreckage/toppled") == 0
+    assert banner(world) is None
+
+
+def test_strong_rope_does_not_break() -> None:
+    world = load("machines", "breaking-rope")
+    world.entity("Rope")[sl.Joint].break_force = 500
+    world.set_action("pour", 1)
+    step_until(world, lambda: world.get("/resources/Hopper/poured") == 13, 1000)
+    assert "Rope" in world.entity_names()
+    assert banner(world) is None

@@ -12,10 +12,11 @@ from sparklight.build import VERSION as __version__
 from sparklight.build import build_info
 from sparklight.errors import SparklightError
 from sparklight.world._events import Event
+from sparklight.world._findings import Contact, Hit, Overlap
 from sparklight.world._views import Entity
 from sparklight.world.built_in import Body, Collider, Joint, Sprite, Transform
 from sparklight.world.declarations import component, resource, system
-from sparklight.world.rays import Hit
+from sparklight.world.rays import Hits
 from sparklight.world.snapshots import Snapshot
 from sparklight.world.world import World
 
@@ -35,11 +36,14 @@ _LAZY = {
 __all__ = [
     "Body",
     "Collider",
+    "Contact",
     "Entity",
     "Event",
     "Frame",
     "Hit",
+    "Hits",
     "Joint",
+    "Overlap",
     "Snapshot",
     "SparklightError",
     "Sprite",

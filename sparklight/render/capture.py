@@ -7,17 +7,28 @@ from sparklight._raster.canvas import MAX_SIDE
 from sparklight.errors import SparklightError
 from sparklight.render import arguments, software
 from sparklight.render.camera import choose_camera
+from sparklight.render.debug import DebugDrawing, draw, revealing_camera
 from sparklight.render.frame import Frame
 
 
 class Drawable(Protocol):
     def drawing(self) -> software.Drawing: ...
+    def debug_drawing(self) -> DebugDrawing: ...
 
 
 def render_frame(
-    world: Drawable, width: int, height: int, *, renderer: str = "software", camera: Mapping[str, object] | None = None
+    world: Drawable,
+    width: int,
+    height: int,
+    *,
+    renderer: str = "software",
+    camera: Mapping[str, object] | None = None,
+    debug: bool = False,
 ) -> Frame:
-    """Draws the world as it is now, and changes nothing in it. `camera` overrides `position` or `zoom`."""
+    """Draws the world as it is now, and changes nothing in it.
+
+    `camera` overrides `position` or `zoom`. `debug` draws colliders, joints and contacts over the sprites.
+    """
     width = arguments.whole_number("width", width, 1, MAX_SIDE)
     height = arguments.whole_number("height", height, 1, MAX_SIDE)
     if renderer == "gl":
@@ -26,5 +37,20 @@ def render_frame(
         raise arguments.bad_value("renderer", '"software" or "gl"', renderer)
     if not hasattr(world, "drawing"):
         raise arguments.bad_value("world", "a World", world)
+    if not isinstance(debug, bool):
+        raise arguments.bad_value("debug", "True or False", debug)
     drawing = world.drawing()
-    return software.draw(drawing, width, height, choose_camera(drawing.camera, camera))
+    chosen = choose_camera(drawing.camera, camera)
+    frame = software.draw(drawing, width, height, chosen)
+    if debug:
+        draw(world.debug_drawing(), frame, chosen)
+    return frame
+
+
+def render_evidence(world: Drawable, width: int, height: int) -> Frame:
+    """A picture that explains a failure. With no sprite to show, it is of the physics, wherever the bodies are."""
+    drawing = world.drawing()
+    if drawing.sprites:
+        return render_frame(world, width, height)
+    x, y, zoom = revealing_camera(world.debug_drawing(), choose_camera(drawing.camera, None), width, height)
+    return render_frame(world, width, height, camera={"position": [x, y], "zoom": zoom}, debug=True)

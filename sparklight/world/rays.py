@@ -1,54 +1,26 @@
-"""Ray casts, with their arguments checked and their results as users see them."""
+"""What a batch of rays returns."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
-from math import inf
-from typing import Any
+from typing import TYPE_CHECKING
 
-from sparklight._core import Core
-from sparklight._state.floats import as_float32
-from sparklight._state.values import to_integer, to_number
-from sparklight._state.vectors import Vec2
-from sparklight.errors import SparklightError
-from sparklight.world import arguments
-from sparklight.world._views import Entity, entity_at_slot
-from sparklight.world.field_types import VEC2
-
-_ALL_LAYERS = 0xFFFFFFFF
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    """Where a ray met a collider. `collider` is its index in the entity's compound."""
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """A row for each ray. A miss has −1 for its id and collider, an infinite distance, and zeros for the rest."""
 
-    entity: Entity
-    point: Vec2
-    normal: Vec2
-    distance: float
-    collider: int
+    ids: NDArray[np.int64]
+    colliders: NDArray[np.int32]
+    points: NDArray[np.float32]
+    normals: NDArray[np.float32]
+    distances: NDArray[np.float32]
 
-
-def raycast(core: Core, origin: Any, direction: Any, max_distance: float, mask: int | None, ignore: Any) -> Hit | None:
-    x, y = arguments.checked("origin", VEC2.store, origin, core, 0)
-    dx, dy = arguments.checked("direction", VEC2.store, direction, core, 0)
-    is_endless = isinstance(max_distance, float) and max_distance == inf
-    distance = inf if is_endless else arguments.checked("max_distance", to_number, max_distance)
-    layers = _ALL_LAYERS if mask is None else arguments.checked("mask", to_integer, mask, 0, _ALL_LAYERS)
-    if max(abs(x), abs(y)) > core.limit:
-        raise SparklightError("E_LIMIT", f"origin: {[x, y]} is past the limit of ±{core.limit:,.9g}")
-    size = max(abs(dx), abs(dy))  # Dividing by it lets float32 hold any direction.
-    if size == 0:
-        raise SparklightError("E_BAD_VALUE", "direction: a ray's direction cannot be zero")
-    if distance < 0:
-        raise SparklightError("E_BAD_VALUE", f"max_distance: it must be 0 or more, not {distance:g}")
-    ignored = arguments.entities(ignore, "ignore") if ignore is not None else ()
-    slots = [core.slot(who) for who in ignored if not isinstance(who, Entity) or core.find(who) >= 0]
-    # No two points in range are as far apart as eight times the limit.
-    found = core.physics.raycast((x, y), (dx / size, dy / size), min(distance, 8 * core.limit), layers, slots)
-    if found is None:
-        return None
-    slot, collider, point, normal, distance = found
-    return Hit(entity_at_slot(core, slot), _vector(*point), _vector(*normal), as_float32(distance), collider)
-
-
-def _vector(x: float, y: float) -> Vec2:
-    return Vec2(as_float32(x), as_float32(y))
+    @property
+    def hit(self) -> NDArray[np.bool_]:
+        """Whether each ray met anything."""
+        return self.ids >= 0

@@ -19,7 +19,6 @@ from sparklight.world import (
     levels,
     loading,
     paths,
-    rays,
     snapshots,
     stepping,
 )
@@ -30,6 +29,7 @@ from sparklight.world._views import Entity
 from sparklight.world.declarations import System
 from sparklight.world.drawing import Drawing, drawing_of
 from sparklight.world.layouts import BANKED_TIME
+from sparklight.world.physics import PhysicsMethods
 from sparklight.world.program import Program, Recipe
 from sparklight.world.scene import Scene, read_scene, scene_from
 from sparklight.world.snapshots import Snapshot
@@ -45,7 +45,7 @@ _C = TypeVar("_C")
 _D = TypeVar("_D")
 
 
-class World:
+class World(PhysicsMethods):
     """A game's whole state, and the means to step, read, edit and copy it. Worlds share no state."""
 
     random: Streams
@@ -230,7 +230,7 @@ class World:
         with self._core:
             return _columns().ids(self._core, component)  # type: ignore[no-any-return]
 
-    # Events and queries
+    # Events and pictures
 
     def events(self, kind: str | None = None, target: str | Entity | None = None) -> list[Event]:
         """The last step's events; in a system, those since the start of its previous turn."""
@@ -243,19 +243,6 @@ class World:
     def log(self, message: str, level: str = "info") -> None:
         """Adds a `log` event, at the level `debug`, `info`, `warn` or `error`."""
         _events.emit(self._core, "log", None, {}, str(message), level)
-
-    def raycast(
-        self,
-        origin: Iterable[float],
-        direction: Iterable[float],
-        max_distance: float,
-        *,
-        mask: int | None = None,
-        ignore: Iterable[str | Entity] = (),
-    ) -> rays.Hit | None:
-        """The nearest hit, or None. It skips sensors, and shapes that contain its origin."""
-        with self._core:
-            return rays.raycast(self._core, origin, direction, max_distance, mask, ignore)
 
     def drawing(self) -> Drawing:
         """What there is to draw. It changes nothing."""

@@ -1,10 +1,6 @@
-from collections.abc import Collection
-
 from _typeshed import ReadableBuffer
 
 from sparklight._state.store import Store
-
-_Vector = tuple[float, float]
 
 class Physics:
     """Adds its regions to the store: `physics` (one row, at its defaults), its components' tables, and its own."""
@@ -26,10 +22,6 @@ class Physics:
         """One step, without the GIL. Returns the slots of joints that broke, for the caller to remove."""
     def check_state(self) -> str | None:
         """What is wrong with rows from outside that the field descriptions cannot catch. Call before `repair`."""
-    def raycast(
-        self, origin: _Vector, direction: _Vector, max_distance: float, mask: int, ignore: Collection[int]
-    ) -> tuple[int, int, _Vector, _Vector, float] | None:
-        """The nearest hit's slot, collider index, point, normal and distance. `direction` need not be a unit."""
     def drop_caches(self, margin: float = 1.0) -> None:
         """Rebuilds all that is not state, with the fat boxes' margin scaled. Tests show that no result changes."""
     def scramble_scratch(self) -> None:

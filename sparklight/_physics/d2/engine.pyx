@@ -233,7 +233,3 @@ cdef class Physics:
         profile = {name: self.seconds[index] for index, name in enumerate(PHASES)}
         memset(self.seconds, 0, sizeof(self.seconds))
         return profile
-
-    def raycast(self, origin, direction, float max_distance, uint32_t mask, ignore):
-        from sparklight._physics.d2.probes import Probe
-        return Probe(self, mask, ignore, False).raycast(origin, direction, max_distance)

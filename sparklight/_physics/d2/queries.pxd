@@ -24,3 +24,4 @@ cdef int cast_ray(Space* space, Vec origin, Vec direction, float distance, const
 cdef int cast_shape(Space* space, Geometry geometry, Pose pose, Vec direction, float distance, const Filter* only,
                     Hit* nearest) except -1
 cdef int find_overlaps(Space* space, Geometry geometry, Pose pose, const Filter* only, IndexList* found) except -1
+cdef int find_in_box(Space* space, Vec low, Vec high, const Filter* only, IndexList* found) except -1 nogil

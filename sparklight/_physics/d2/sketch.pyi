@@ -1,0 +1,6 @@
+from sparklight._physics.d2.engine import Physics
+
+def sketch(
+    physics: Physics, x: float, y: float, zoom: float, width: int, height: int
+) -> tuple[bytes, bytes, bytes]: ...
+def measure(physics: Physics, moving_only: bool) -> tuple[float, float, float, float, float] | None: ...

@@ -1,0 +1,51 @@
+"""Draws physics over a picture, and finds a camera that shows it."""
+
+from typing import NamedTuple, Protocol
+
+from sparklight.render.camera import Camera
+from sparklight.render.frame import Frame
+
+_LEAST_PIXELS = 8  # Across the largest body, for it to count as shown.
+_LEAST_SURROUNDINGS = 4  # A fitted picture is at least this many times as high as that body.
+_FILLED_SHARE = 0.9
+
+
+class DebugDrawing(Protocol):
+    def rows(self, x: float, y: float, zoom: float, width: int, height: int) -> tuple[bytes, bytes, bytes]: ...
+    def extent(self, moving_only: bool) -> tuple[float, float, float, float, float] | None: ...
+
+
+class _Extent(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+    largest: float
+
+
+def draw(drawing: DebugDrawing, frame: Frame, camera: Camera) -> None:
+    lines, polygons, points = drawing.rows(*camera, frame.width, frame.height)
+    frame.overlay(lines=lines, polygons=polygons, points=points)
+
+
+def revealing_camera(drawing: DebugDrawing, own: Camera, width: int, height: int) -> Camera:
+    """`own` if it shows every moving body. Else one fitted to the whole scene, or to them if they would be specks."""
+    everything = drawing.extent(False)
+    if everything is None:
+        return own
+    bodies = _Extent(*(drawing.extent(True) or everything))
+    for camera in (own, _fitted(_Extent(*everything), width, height)):
+        if _holds(camera, bodies, width, height) and bodies.largest * camera.zoom >= _LEAST_PIXELS:
+            return camera
+    close = _fitted(bodies, width, height)
+    return close._replace(zoom=min(close.zoom, height / (_LEAST_SURROUNDINGS * bodies.largest)))
+
+
+def _holds(camera: Camera, box: _Extent, width: int, height: int) -> bool:
+    across, up = max(camera.x - box.left, box.right - camera.x), max(camera.y - box.bottom, box.top - camera.y)
+    return 2 * across * camera.zoom <= width and 2 * up * camera.zoom <= height
+
+
+def _fitted(box: _Extent, width: int, height: int) -> Camera:
+    units_a_pixel = max((box.right - box.left) / width, (box.top - box.bottom) / height) or box.largest / height
+    return Camera((box.left + box.right) / 2, (box.bottom + box.top) / 2, _FILLED_SHARE / units_a_pixel)

@@ -14,7 +14,7 @@ from sparklight.errors import SparklightError
 from sparklight.world._events import Event
 from sparklight.world._findings import Contact, Hit, Overlap
 from sparklight.world._views import Entity
-from sparklight.world.built_in import Body, Collider, Joint, Sprite, Transform
+from sparklight.world.built_in import Body, Character, Collider, Joint, Sprite, Transform
 from sparklight.world.declarations import component, resource, system
 from sparklight.world.rays import Hits
 from sparklight.world.snapshots import Snapshot
@@ -35,6 +35,7 @@ _LAZY = {
 
 __all__ = [
     "Body",
+    "Character",
     "Collider",
     "Contact",
     "Entity",

@@ -7,7 +7,7 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp, memcpy
 
-from sparklight._state.cells cimport CELL_WORDS, KIND_ENTITY, KIND_JSON, parse_id
+from sparklight._state.cells cimport CELL_WORDS, KIND_ENTITY, KIND_ENUM, KIND_JSON, parse_id
 from sparklight._state.codec cimport belongs, is_open
 from sparklight._state.component cimport edit_data, is_in_list, row_data, row_number
 from sparklight._state.store cimport EVENT_DESPAWN, EVENT_JOINT_BREAK, EVENT_SPAWN, add_event, id_of, slot_of
@@ -100,6 +100,7 @@ cpdef dict stage(Core core, int64_t slot, components, bint replaces_all=False, e
             if component not in staged and component.has(slot):
                 staged[component] = []
     try:
+        keep_character_kinematic(core, slot, staged, replaces_all)
         keep_structure(core, slot, staged, replaces_all)
         if staged.get(core.joint) and staged[core.joint][0] is not None:
             check_ends(core, slot, staged[core.joint][0], excused)
@@ -113,6 +114,22 @@ cpdef dict stage(Core core, int64_t slot, components, bint replaces_all=False, e
 cdef bint will_have(Component component, int64_t slot, dict staged) except -1:
     rows = staged.get(component)
     return component.has(slot) if rows is None else len(<list>rows) > 0
+
+
+cdef int keep_character_kinematic(Core core, int64_t slot, dict staged, bint replaces_all) except -1:
+    """Adds the Body that a Character needs, and refuses one that something else would move."""
+    cdef Component body = core.components["Body"]
+    if not will_have(core.components["Character"], slot, staged):
+        return 0
+    if not will_have(body, slot, staged):
+        if body in staged and not replaces_all:
+            raise Invalid("an entity with a Character must keep its Body", body.name)
+        staged[body] = body.stage(core, {"type": "kinematic"}, slot)
+    row = (staged.get(body) or body.copy_rows(slot))[0]
+    if row is not None and body.codec.decode(core, row)["type"] != "kinematic":
+        advice = 'give it the type "kinematic", or leave it out'
+        raise Invalid(f"a Character moves itself, so its Body must be kinematic: {advice}", body.name, "type")
+    return 0
 
 
 cdef int keep_structure(Core core, int64_t slot, dict staged, bint replaces_all) except -1:
@@ -271,6 +288,8 @@ cpdef int set_field(Core core, Component component, uint32_t slot, uint32_t inde
     if not found:
         raise Invalid(f"the entity has no such {component.name}")
     cdef bint is_plain = is_direct(component, cell) and is_open(component.codec, cell, row_data(component, found))
+    if cell.kind == KIND_ENUM and cell.effects and (<Component>core.components["Character"]).has(slot):
+        is_plain = False  # It may be the type of the character's Body.
     if not is_plain or (value is None and cell.flag >= 0):
         return set_key(core, component, slot, index, cell.group or cell.key, value, cell.key if cell.group else None)
     try:

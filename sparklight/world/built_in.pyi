@@ -263,6 +263,62 @@ class Joint(BuiltIn):
     def reaction_torque(self) -> float:
         """The same, about the anchor."""
 
+class Character(BuiltIn):
+    """Walks, jumps and slides its colliders through the level. It comes with a kinematic Body."""
+
+    def __init__(
+        self,
+        *,
+        velocity: Iterable[float] = ...,
+        gravity_scale: float = ...,
+        max_slope: float = ...,
+        step_height: float | None = ...,
+        snap_distance: float | None = ...,
+        push_force: float | None = ...,
+        mass: float = ...,
+        drop_through: bool = ...,
+    ) -> None: ...
+    @property
+    def velocity(self) -> Vec2:
+        """Wanted, relative to its ground. Gravity and what it hits change it."""
+    @velocity.setter
+    def velocity(self, value: Iterable[float]) -> None: ...
+    gravity_scale: float
+    """Multiplies gravity."""
+    max_slope: float
+    """The steepest ground that it stands on, in radians."""
+    step_height: float | None
+    """The highest ledge that it walks onto. Unless given, 0.3 m."""
+    snap_distance: float | None
+    """How far down it follows the ground. Unless given, 0.3 m."""
+    push_force: float | None
+    """The most that it pushes a dynamic body with. Unless given, 50 N."""
+    mass: float
+    """What it weighs on a dynamic body that it stands on."""
+    drop_through: bool
+    """It passes one-way colliders in the next step, which clears this."""
+    @property
+    def grounded(self) -> bool:
+        """It stands on something."""
+    @property
+    def on_wall(self) -> bool:
+        """It moved against something too steep to stand on, in the last step."""
+    @property
+    def on_ceiling(self) -> bool:
+        """It moved against something overhead, in the last step."""
+    @property
+    def ground(self) -> Entity | None:
+        """What it stands on."""
+    @property
+    def ground_normal(self) -> Vec2:
+        """Of the ground; zero without one."""
+    @property
+    def ground_velocity(self) -> Vec2:
+        """How fast the ground carried it in the last step."""
+    @property
+    def wall_normal(self) -> Vec2:
+        """Of the wall; zero without one."""
+
 class Sprite(BuiltIn):
     """What an entity looks like."""
 

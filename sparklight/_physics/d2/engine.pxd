@@ -1,5 +1,6 @@
 from libc.stdint cimport uint32_t
 
+from sparklight._physics.d2.character.crowd cimport Crowd
 from sparklight._physics.d2.parts cimport Workshop
 from sparklight._physics.d2.space cimport CLOCK_COUNT, Space
 from sparklight._state.region cimport Region
@@ -8,6 +9,7 @@ from sparklight._state.store cimport Store
 
 cdef class Physics:
     cdef Space* space
+    cdef Crowd crowd
     cdef Store store
     cdef Region settings
     cdef Workshop workshop

@@ -6,6 +6,9 @@ from libc.string cimport memset
 
 from sparklight._physics.broad_phase cimport broad_phase_release
 from sparklight._physics.d2.bodies cimport reserve_nodes_for
+from sparklight._physics.d2.character.crowd cimport crowd_release, move_characters, prepare_characters
+from sparklight._physics.d2.character.rows cimport CharacterRow, TouchRow
+from sparklight._physics.d2.character.touches cimport end_touches_of
 from sparklight._physics.d2.edits cimport apply_edit, list_joints, retire, wake_everything
 from sparklight._physics.d2.repair cimport find_flaw, repair_caches
 from sparklight._physics.d2.rows cimport (
@@ -34,6 +37,7 @@ from sparklight._state.store cimport EVENT_BODY_FROZEN, LEVEL_WARN, add_event, e
 from importlib import import_module
 
 from sparklight._physics.d2 import layouts
+from sparklight._physics.d2.character.layouts import CHARACTER, TOUCHES
 from sparklight._physics.d2.outline import BadOutline
 from sparklight._physics.layouts import CONTACTS
 from sparklight.errors import SparklightError
@@ -81,10 +85,13 @@ cdef class Physics:
         space.contacts = add_region(store, Pool(CONTACTS), sizeof(ContactRow))
         space.manifolds = add_region(store, Region(layouts.MANIFOLDS), sizeof(ManifoldRow))
         space.impulses = add_region(store, Region(layouts.IMPULSES), sizeof(ImpulseRow))
+        self.crowd.rows = add_region(store, Table(CHARACTER), sizeof(CharacterRow))
+        self.crowd.touches.rows = add_region(store, Region(TOUCHES), sizeof(TouchRow))
         space.kernels, space.single_lane = selected_kernels, scalar_kernels
         self.start_caches(ONE)
 
     def __dealloc__(self):
+        crowd_release(&self.crowd)
         if self.space != NULL:
             self.release_caches()
             release(self.space)
@@ -170,6 +177,7 @@ cdef class Physics:
 
     def removing(self, uint32_t slot):
         retire(self.space, self.workshop, self.node_of(slot))
+        end_touches_of(&self.crowd.touches, self.space, slot + 1)
 
     def repair(self):
         cdef float meter = self.space.settings.units_per_meter
@@ -209,7 +217,9 @@ cdef class Physics:
         try:
             with nogil:
                 space.workers = borrow_workers(self.threads if space.graph.awake.count >= BODIES_FOR_THREADS else 1)
+                prepare_characters(&self.crowd, space)
                 step_space(space, frame, seconds)
+                move_characters(&self.crowd, space)
         finally:
             return_workers(space.workers)
             space.workers = 1
@@ -221,7 +231,7 @@ cdef class Physics:
     cdef int freeze_lost_bodies(self) except -1:
         cdef Space* space = self.space
         cdef BodyRow* body
-        for node in sorted([space.lost.items[i] for i in range(space.lost.count)]):
+        for node in sorted({space.lost.items[i] for i in range(space.lost.count)}):
             body = edit_body(space, node)
             body.enabled, body.velocity, body.angular_velocity = False, vec(ZERO, ZERO), ZERO
             add_event(&self.store.sink, EVENT_BODY_FROZEN, node - 1, -1).level = LEVEL_WARN

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sparklight._physics.d2.character.layouts import CHARACTER
 from sparklight._physics.effects import ANCHOR, JOINT, POSE, SHAPE, WAKE
 from sparklight._state.fields import Access, Field, Kind, Layout, Rule, component, hidden
 
@@ -264,7 +265,7 @@ JOINT_LAYOUT = component(
     doc="Ties two entities together, or one to the world. It lives on an entity of its own.",
 )
 
-COMPONENTS = (TRANSFORM, BODY, COLLIDER, JOINT_LAYOUT)
+COMPONENTS = (TRANSFORM, BODY, COLLIDER, JOINT_LAYOUT, CHARACTER)
 
 # Rows of these two regions go with the rows of `contacts`. They are apart because they change at other times.
 MANIFOLDS = Layout(

@@ -85,7 +85,6 @@ cdef class Core(Context):
             layout = Layout("systems", [hidden(system.name, Kind.U32) for system in program.systems])
             self.cursors = store.add(Region(layout))
             set_count(&self.cursors.rows, 1)
-        self.set_scale(1, 1)
 
     def add(self, Component component not None):
         self.all_components.append(component)
@@ -95,9 +94,13 @@ cdef class Core(Context):
             self.components[component.name] = component
         return component
 
-    def set_scale(self, double step_hz, double units_per_meter):
-        """Keeps two of the settings at hand. Whoever changes their row calls it."""
-        self.step_hz = step_hz
+    def read_scale(self):
+        """Keeps two of the settings at hand. Whoever makes or changes their row calls it."""
+        settings = self.singles["physics"].read(self)
+        self.step_hz = settings["step_hz"]
+        self.set_units(settings["units_per_meter"])
+
+    def set_units(self, double units_per_meter):
         self.units_per_meter, self.limit = units_per_meter, 1e6 * units_per_meter
 
     # One thread at a time
@@ -149,8 +152,7 @@ cdef class Core(Context):
             self.store.thaw(frozen)
             self.store.sink.frame = clock_of(self).frame
             if self.singles["physics"].region.restored:
-                settings = self.singles["physics"].read(self)
-                self.set_scale(settings["step_hz"], settings["units_per_meter"])
+                self.read_scale()
             if check is not None:
                 check(self)
             self.physics.repair()

@@ -6,7 +6,7 @@ from libc.string cimport memcmp, memcpy
 from sparklight._state.cells cimport KIND_JSON, Cell
 from sparklight._state.codec cimport belongs, has_value
 from sparklight._state.region cimport Table, set_count
-from sparklight._state.values cimport to_dict
+from sparklight._state.values cimport is_list, to_dict
 
 from sparklight._state.problems import Invalid, gathered
 
@@ -81,8 +81,7 @@ cdef class Component:
     cpdef list stage(self, Context context, value, int64_t slot=0):
         """The rows that would replace those of the entity. `slot` is −1 for one that is still to come."""
         cdef list old = self.copy_rows(slot), staged = [], problems = []
-        cdef bint in_list = self.many and type(value) is not dict and hasattr(type(value), "__len__")
-        in_list = in_list and not isinstance(value, (str, bytes)) and not hasattr(value, "keys")
+        cdef bint in_list = self.many and is_list(value)
         if in_list and not len(value):
             raise Invalid(f"the list is empty; to have no {self.name}, leave it out or remove it")
         cdef Py_ssize_t index = 0

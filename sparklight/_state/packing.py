@@ -8,8 +8,7 @@ the XXH3 of all that.
 import json
 import struct
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from sparklight._state.fields import Layout
 from sparklight._state.hashing import hash_bytes
@@ -23,8 +22,7 @@ _PREFIX, _SEAL = struct.Struct("<8sII"), struct.Struct("<Q")
 _COMPACT: dict[str, Any] = {"separators": (",", ":")}
 
 
-@dataclass(frozen=True)
-class Unpacked:
+class Unpacked(NamedTuple):
     """Bytes that are whole and well framed. Their rows are yet to be checked."""
 
     frame: int

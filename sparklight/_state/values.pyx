@@ -16,11 +16,13 @@ from sparklight.jsonfile import MAX_DEPTH
 
 cdef double WHOLE_NUMBERS_END = 9007199254740992.0  # 2^53.
 cdef int deepest = MAX_DEPTH
+cdef object INT64_LEAST = -0x8000000000000000, INT64_MOST = 0x7FFFFFFFFFFFFFFF
 
-cdef object encode = json.JSONEncoder(
-    ensure_ascii=False, check_circular=False, sort_keys=True, separators=(",", ":")
-).encode
-cdef object decode = json.JSONDecoder().raw_decode
+# The json module's own compiled parts, without the Python that it puts around each call.
+cdef object encode = json.encoder.c_make_encoder(
+    None, None, json.encoder.encode_basestring, None, ":", ",", True, False, False
+)
+cdef object scan = json.JSONDecoder().scan_once
 
 
 cdef class Reference:
@@ -58,6 +60,10 @@ cpdef object to_integer(value, low, high):
     return value
 
 
+def to_int64(value):
+    return to_integer(value, INT64_LEAST, INT64_MOST)
+
+
 cpdef bint to_bool(value) except -1:
     if not is_truth(value):
         raise Invalid(f"expected true or false, not {shown(value)}")
@@ -76,9 +82,9 @@ cpdef str to_text(value):
 
 
 cdef bint is_list(value) except -1:
-    if isinstance(value, (str, bytes, bytearray, dict)) or isinstance(value, Mapping):
+    if isinstance(value, (str, bytes, bytearray, dict, type)) or isinstance(value, Mapping):
         return False
-    return hasattr(type(value), "__len__") and hasattr(type(value), "__getitem__") and getattr(value, "ndim", 1) > 0
+    return hasattr(value, "__len__") and hasattr(value, "__getitem__") and getattr(value, "ndim", 1) > 0
 
 
 cpdef object to_list(value):
@@ -164,9 +170,12 @@ cdef object container_to_json(value, int depth):
 
 cpdef str json_text(value):
     """The one text of a plain JSON value."""
-    return repr(value) if type(value) is int or type(value) is float else encode(value)
+    return repr(value) if type(value) is int or type(value) is float else "".join(encode(value, 0))
 
 
 cpdef object json_value(str text):
     """The reverse of `json_text`."""
-    return decode(text)[0]
+    try:
+        return scan(text, 0)[0]
+    except StopIteration:
+        raise ValueError("the text is not JSON") from None

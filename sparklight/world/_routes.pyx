@@ -1,6 +1,6 @@
-"""A short cut for the most common paths, `/entities/<name>/<component>/<field>[/<element>]`.
+"""Short cuts for `/entities/<name>/<component>/<field>[/<element>]` and `/resources/<name>`.
 
-Whatever it cannot do at once, errors included, it leaves to the general code in paths.py.
+Whatever they cannot do at once, errors included, is left to the general code in paths.py.
 """
 
 cimport cython
@@ -11,10 +11,13 @@ from sparklight._core cimport Core, hold, let_go
 from sparklight._state.cells cimport CELL_WORDS, KIND_JSON, Cell, parse_id
 from sparklight._state.codec cimport has_value
 from sparklight._state.component cimport Component, is_in_list, row_data, row_number
+from sparklight._state.keyed cimport Keyed
 from sparklight._state.keymap cimport map_get
 from sparklight._state.store cimport handle_of, slot_of
+from sparklight._state.values cimport json_text, json_value, to_json
 from sparklight.world._edits cimport is_direct, put_field
 
+from sparklight._state.layouts import RESOURCES
 from sparklight._state.problems import Invalid
 
 
@@ -29,13 +32,19 @@ cdef class Route:
     cdef Component component
     cdef Cell cell
     cdef int element  # −1 for the whole field.
+    cdef Keyed resources  # Set for a plain resource, of which the route holds only `name`.
 
 
 cdef Route parse(Core core, str path):
     cdef list parts = path.split("/")
-    if not 5 <= len(parts) <= 6 or parts[0] or parts[1] != "entities" or "~" in path:
-        return None
     cdef Route route = Route.__new__(Route)
+    if len(parts) < 3 or parts[0] or "~" in path:
+        return None
+    if len(parts) == 3 and parts[1] == "resources":
+        route.resources, route.name = core.store.regions[RESOURCES.name], handle_of(parts[2])
+        return route
+    if not 5 <= len(parts) <= 6 or parts[1] != "entities":
+        return None
     route.component = core.components.get(parts[3])
     route.cell = None if route.component is None else route.component.codec.cells.get(parts[4])
     if route.cell is None or route.cell.kind == KIND_JSON:
@@ -79,6 +88,9 @@ def get(Core core not None, path, general):
     cdef const uint8_t* source
     hold(core)
     try:
+        if route is not None and route.resources is not None:
+            source = <const uint8_t*>route.resources.find(route.name)
+            return json_value(core.store.text((<const uint64_t*>source)[1])) if source else general(core, path)
         found = follow(core, route, &slot) if route is not None else 0
         if not found:
             return general(core, path)
@@ -95,18 +107,29 @@ def put(Core core not None, path, value, general):
     cdef Route route = route_of(core, path)
     hold(core)
     try:
-        if route is None or value is None or not is_direct(route.component, route.cell) or not write(core, route, value):
+        if route is None or not (write_field if route.resources is None else write_resource)(core, route, value):
             general(core, path, value)
     finally:
         let_go(core)
 
 
-cdef bint write(Core core, Route route, value) except -1:
+cdef bint write_resource(Core core, Route route, value) except -1:
+    try:
+        handle = core.store.intern(json_text(to_json(value, 2)))
+    except Invalid:
+        return False
+    if route.resources.find(route.name) == NULL:
+        return False
+    (<uint64_t*>route.resources.edit(route.name))[1] = handle
+    return True
+
+
+cdef bint write_field(Core core, Route route, value) except -1:
     cdef uint64_t[CELL_WORDS] words
     cdef uint8_t* scratch = <uint8_t*>words
     cdef Cell cell = route.cell
     cdef uint32_t slot, found = follow(core, route, &slot)
-    if not found:
+    if not found or value is None or not is_direct(route.component, cell):
         return False
     memcpy(scratch, row_data(route.component, found) + cell.offset, cell.size)
     try:

@@ -10,6 +10,7 @@ cdef class Entity(Reference):
     cdef Core core
     cdef uint64_t name_handle  # With `texts`, it keeps the name readable once the entity is gone.
     cdef dict texts
+    cdef object last_key, last_view  # A view holds no state, so the one that was last asked for can serve again.
 
     cdef int64_t slot(self) except -1
 

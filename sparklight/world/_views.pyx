@@ -79,12 +79,20 @@ cdef class Entity(Reference):
         return slot_of(&self.core.store.entities.rows, self.id) >= 0
 
     def __getitem__(self, key):
+        cdef uint32_t slot = self.slot(), found
+        if key is self.last_key and self.last_view is not None:
+            found = row_number((<View>self.last_view).component, slot, 0)
+            if found and not is_in_list((<View>self.last_view).component, found):
+                return self.last_view
         cdef Binding binding = component_binding(self, key)
-        cdef uint32_t slot = self.slot(), found = row_number(binding.component, slot, 0)
+        found = row_number(binding.component, self.slot(), 0)
         if not found:
             message = f"{shown(self.core.label(self.id))} has no {binding.component.name}"
             raise SparklightError("E_PATH_NOT_FOUND", message, path_of(self.core, binding.component, slot))
-        return view_of(self.core, binding, self.id, found)
+        view = view_of(self.core, binding, self.id, found)
+        if isinstance(view, View):
+            self.last_key, self.last_view = key, view
+        return view
 
     def get(self, key):
         """The component's view, or None if the entity has none or is gone."""

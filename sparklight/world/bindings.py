@@ -6,8 +6,8 @@ from typing import Any
 from sparklight.world._accessors import Accessor, GroupAccessor
 from sparklight.world._views import View
 from sparklight.world.built_in import BuiltIn
-from sparklight.world.containers import impersonate
 from sparklight.world.declarations import Declaration
+from sparklight.world.impersonation import impersonate
 
 
 def view_class(declaration: Declaration) -> type:

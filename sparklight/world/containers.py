@@ -7,43 +7,21 @@ of insertion, so the future must depend on neither.
 from __future__ import annotations
 
 import copy
-import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, MutableSequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from sparklight._state.problems import Invalid
 from sparklight._state.values import to_text
+from sparklight.world._trees import Live, LiveItems
+from sparklight.world.impersonation import impersonate
 
 if TYPE_CHECKING:
-    from sparklight.world._accessors import Tree
     from sparklight.world._views import View
     from sparklight.world.field_types import FieldType
 
 
-class Live:
-    __slots__ = ("_depth", "_item", "_node", "_tree")
-
-    def __init__(self, node: Any, tree: Tree, item: FieldType, depth: int) -> None:
-        self._node, self._tree, self._item, self._depth = node, tree, item, depth
-
-    def _stored(self, value: Any, item: FieldType | None = None) -> Any:
-        try:
-            return (item or self._item).store(value, self._tree.core, self._depth)
-        except Invalid as bad:
-            raise self._tree.error(bad) from None
-
-    def _put(self, key: Any, value: Any, item: FieldType) -> None:
-        # `a[i] += x` ends by assigning a[i] to itself, which must leave other wrappers of it live.
-        if isinstance(value, Live) and self._holds(key, value._node):
-            return
-        stored = self._stored(value, item)
-        self._tree.sync()
-        self._node[key] = stored
-        self._tree.changed()
-
-    def _holds(self, key: Any, node: Any) -> bool:
-        self._tree.sync()
-        return (self._node.get(key) if type(self._node) is dict else self._node[key]) is node
+class _Container(LiveItems):
+    __slots__ = ()
 
     def _change(self, method: str, *arguments: Any) -> Any:
         self._tree.sync()
@@ -57,24 +35,14 @@ class Live:
         return copy.deepcopy(value) if isinstance(value, Live) else value
 
 
-class LiveList(Live, MutableSequence[Any]):
+class LiveList(_Container, MutableSequence[Any]):
     __slots__ = ()
-
-    def __len__(self) -> int:
-        self._tree.sync()
-        return len(self._node)
-
-    def __getitem__(self, index: Any) -> Any:
-        self._tree.sync()
-        if type(index) is slice:
-            return [self._item.view(node, self._tree, self._depth) for node in self._node[index]]
-        return self._item.view(self._node[index], self._tree, self._depth)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if type(index) is slice:
             self._change("__setitem__", index, [self._stored(each) for each in value])
         else:
-            self._put(index, value, self._item)
+            self._put(index, value)
 
     def __delitem__(self, index: Any) -> None:
         self._change("__delitem__", index)
@@ -134,19 +102,11 @@ class LiveList(Live, MutableSequence[Any]):
         return list, (list(self),)
 
 
-class LiveDict(Live, MutableMapping[str, Any]):
+class LiveDict(_Container, MutableMapping[str, Any]):
     __slots__ = ()
 
-    def __len__(self) -> int:
-        self._tree.sync()
-        return len(self._node)
-
-    def __getitem__(self, key: str) -> Any:
-        self._tree.sync()
-        return self._item.view(self._node[key], self._tree, self._depth)
-
     def __setitem__(self, key: str, value: Any) -> None:
-        self._put(self._key(key), value, self._item)
+        self._put(self._key(key), value)
 
     def __delitem__(self, key: str) -> None:
         self._change("__delitem__", key)
@@ -245,37 +205,6 @@ class LiveCompound(MutableSequence[Any]):
 
     def __repr__(self) -> str:
         return repr(list(self))
-
-
-_NOT_BORROWED = frozenset(
-    {"__dict__", "__weakref__", "__slots__", "__new__", "__init__", "__init_subclass__", "__del__", "_given_fields"}
-)
-
-
-def impersonate(cls: type, base: type, fields: Mapping[str, Any], **overrides: Any) -> type:
-    """A class on `base` with the methods of `cls` and these descriptors for its fields, whose objects pass for `cls`.
-
-    It does not inherit from `cls`, so its objects have no `__dict__`, and assigning to a misspelt field is an error.
-    A copy or pickle of one is a plain `cls`.
-    """
-    namespace: dict[str, Any] = {}
-    for ancestor in reversed(cls.__mro__[:-1]):
-        for name, value in vars(ancestor).items():
-            if name not in _NOT_BORROWED and not isinstance(value, types.MemberDescriptorType):
-                namespace[name] = staticmethod(getattr(cls, name)) if isinstance(value, classmethod) else value
-
-    def reduce(self: Any, protocol: int) -> tuple[Any, ...]:
-        return _rebuild, (cls, {name: copy.deepcopy(getattr(self, name)) for name in fields})
-
-    namespace |= {"__slots__": (), "__class__": property(lambda self: cls), "__reduce_ex__": reduce}
-    return type(cls.__name__, (base,), namespace | dict(fields) | overrides)
-
-
-def _rebuild(cls: type, values: dict[str, Any]) -> Any:
-    instance: Any = object.__new__(cls)
-    for name, value in values.items():
-        object.__setattr__(instance, name, value)
-    return instance
 
 
 def record_class(cls: type, fields: Mapping[str, FieldType]) -> type:

@@ -1,8 +1,7 @@
 """What a renderer needs, copied out of the world."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sparklight._core import Core
 from sparklight.files import resolve
@@ -10,8 +9,7 @@ from sparklight.world._sprites import sprite_rows
 from sparklight.world.layouts import BACKDROP, CAMERA, LEVEL, SPRITE
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     sprites: bytes  # The visible ones, as packed SpriteRows, in entity order.
     textures: list[str]
     assets: Path

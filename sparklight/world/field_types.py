@@ -8,14 +8,25 @@ import dataclasses
 import enum
 import types
 import typing
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from sparklight._state.problems import Invalid, Problem, gathered, hint, shown, unknown
-from sparklight._state.values import json_text, json_value, to_bool, to_dict, to_integer, to_list, to_number, to_text
+from sparklight._state.values import (
+    json_text,
+    json_value,
+    to_bool,
+    to_dict,
+    to_int64,
+    to_integer,
+    to_list,
+    to_number,
+    to_text,
+)
 from sparklight._state.vectors import Vec2, Vec3
 from sparklight.jsonfile import MAX_DEPTH
-from sparklight.world._accessors import Tree
+from sparklight.world._trees import Tree
 from sparklight.world._views import Entity, entity_or_none
 from sparklight.world.containers import LiveDict, LiveList, record_class
 
@@ -27,6 +38,7 @@ SUPPORTED = (
 class FieldType:
     nullable = False
     is_leaf = True  # Its stored form is also the one that is shown.
+    convert: typing.Callable[[Any], Any] | None = None  # A scalar's `store`, which needs nothing else.
 
     def store(self, value: Any, context: Any, depth: int) -> Any:
         """A checked copy in the stored form, from either of the others. Raises Invalid."""
@@ -68,6 +80,8 @@ STORED_IDS = _StoredIds()
 
 
 class Scalar(FieldType):
+    convert: typing.Callable[[Any], Any]
+
     def __init__(self, name: str, convert: typing.Callable[[Any], Any]) -> None:
         self.name, self.convert = name, convert
 
@@ -170,6 +184,9 @@ class ListOf(FieldType):
         self.item, self.is_leaf = item, item.is_leaf
 
     def store(self, value: Any, context: Any, depth: int) -> Any:
+        if self.item.convert is not None and depth <= MAX_DEPTH:
+            with suppress(Invalid):  # The slower way below lists every fault, with its index.
+                return list(map(self.item.convert, to_list(value)))
         items = ((index, self.item, item) for index, item in enumerate(to_list(value)))
         return list(_store_each(items, context, depth).values())
 
@@ -247,7 +264,7 @@ class Record(FieldType):
 
 
 BOOL, FLOAT, TEXT = Scalar("bool", to_bool), Scalar("float", to_number), Scalar("str", to_text)
-INT = Scalar("int", lambda value: to_integer(value, -(2**63), 2**63 - 1))
+INT = Scalar("int", to_int64)
 ENTITY, VEC2, VEC3 = EntityOrNone(), VectorOf(Vec2), VectorOf(Vec3)
 _SIMPLE: dict[Any, FieldType] = {bool: BOOL, int: INT, float: FLOAT, str: TEXT, Vec2: VEC2, Vec3: VEC3, Entity: ENTITY}
 

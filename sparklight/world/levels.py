@@ -24,7 +24,7 @@ def transaction(core: Core) -> Iterator[None]:
         yield
     except BaseException:
         core.thaw(before)
-        core.set_scale(*(settings.read(core)[key] for key in settings.FIXED))
+        core.read_scale()
         raise
 
 

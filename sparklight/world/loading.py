@@ -1,5 +1,6 @@
 """Puts a scene's settings, resources and entities into a core, and lists every value that does not fit."""
 
+import gc
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from typing import Any
 
 from sparklight._core import Core
 from sparklight._physics.d2.layouts import SETTINGS
+from sparklight._state.floats import DefaultFloatMode
 from sparklight._state.problems import Invalid, Problem, coded, unknown
 from sparklight._state.values import to_dict
 from sparklight.world import resources, settings
@@ -16,6 +18,19 @@ from sparklight.world.layouts import BACKDROP, CAMERA, LEVEL
 from sparklight.world.scene import ENTITY_KEYS, Scene
 
 _ENTITY_KEYS = frozenset(ENTITY_KEYS)
+
+
+@contextmanager
+def conditions() -> Iterator[None]:
+    """Surrounds a load. A scene's many small objects form no cycles, yet would keep the collector busy."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with DefaultFloatMode():
+            yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def write_single(core: Core, name: str, values: Any) -> None:

@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sparklight._core import Core
 from sparklight._physics.d2.checks import find_problem
@@ -36,8 +35,7 @@ MAX_THREADS = 256
 _SINGLES = [Codec(layout) for layout in (SETTINGS, CAMERA, BACKDROP, LEVEL, BANKED_TIME)]
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """What a program is made from. A pickle holds it."""
 
     folder: Path  # The first scene's.
@@ -90,6 +88,7 @@ class Program:
         store.add(Texts(RESOURCES))
         for codec in _SINGLES:
             core.add(Component(codec.layout.name, _region(store, codec.layout, Region), codec))
+        core.read_scale()
         for name, declaration in BUILT_IN.items():
             layout = declaration.layout
             is_checked = any(field.effects & ~(POSE | WAKE) for field in layout.fields.values())

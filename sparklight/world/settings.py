@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from sparklight._core import Core
-from sparklight._physics.d2.layouts import SETTINGS
+from sparklight._physics.d2.layouts import MAX_SUBSTEPS, SETTINGS
 from sparklight._state.problems import Invalid, Problem, gathered
 from sparklight._state.values import to_number
 
 # Beyond these a step is too long to be stable or too slow to finish, or float32 cannot hold the tolerances.
-BOUNDS = {"step_hz": (1, 100_000), "substeps": (1, 256), "units_per_meter": (0.001, 1_000_000)}
+BOUNDS = {"step_hz": (1, 100_000), "substeps": (1, MAX_SUBSTEPS), "units_per_meter": (0.001, 1_000_000)}
 
 # No edit or level changes these: clocks, tolerances and limits all rest on them.
 FIXED = ("step_hz", "units_per_meter")
@@ -41,7 +41,7 @@ def write(core: Core, values: dict[str, Any]) -> None:
     """Replaces all the settings. Those left out take their defaults."""
     component, problems = core.singles[SETTINGS.name], check_bounds(values)
     # The limit on coordinates is needed already, for gravity, and for the rest of a scene whose settings are bad.
-    core.set_scale(core.step_hz, _positive(values.get("units_per_meter")) or 1)
+    core.set_units(_positive(values.get("units_per_meter")) or 1)
     try:
         rows = component.stage(core, values)
     except Invalid as bad:
@@ -49,6 +49,5 @@ def write(core: Core, values: dict[str, Any]) -> None:
     if problems:
         raise gathered(problems)
     component.commit(rows)
-    stored = read(core)
-    core.set_scale(stored["step_hz"], stored["units_per_meter"])
+    core.read_scale()
     core.physics.settings_edited()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from sparklight._core import Core
@@ -63,10 +64,9 @@ class World(PhysicsMethods):
         components: Iterable[type] = (),
     ) -> None:
         """A world from a scene given as a dict, whose paths start from `base_dir`; or an empty one."""
-        folder = arguments.absolute(base_dir)
-        with DefaultFloatMode():
-            read = scene_from({"version": 1} if scene is None else scene, folder)
-            self._open(read, None, seed, Recipe.checked(read, folder, None, threads, systems, components))
+        folder, content = arguments.absolute(base_dir), {"version": 1} if scene is None else scene
+        with loading.conditions():
+            self._open(scene_from(content, folder), None, seed, folder, None, threads, systems, components)
 
     @classmethod
     def load(
@@ -81,14 +81,13 @@ class World(PhysicsMethods):
     ) -> Self:
         """A world from a scene file. `assets` takes the place of the folder that each level names."""
         file, world = arguments.absolute(path), cls.__new__(cls)
-        with DefaultFloatMode():
-            read = read_scene(file)
-            world._open(read, file.name, seed, Recipe.checked(read, file.parent, assets, threads, systems, components))
+        with loading.conditions():
+            world._open(read_scene(file), file.name, seed, file.parent, assets, threads, systems, components)
         return world
 
-    def _open(self, scene: Scene, label: str | None, seed: int, recipe: Recipe) -> None:
+    def _open(self, scene: Scene, label: str | None, seed: int, folder: Path, *options: Any) -> None:
         seed = arguments.checked("seed", to_integer, seed, 0, 2**64 - 1)
-        core = self._attach(Program(recipe))
+        core = self._attach(Program(Recipe.checked(scene, folder, *options)))
         with core:
             loading.write_single(core, CLOCK.name, {"seed": seed})
             loading.write_single(core, BANKED_TIME.name, {})
@@ -146,7 +145,7 @@ class World(PhysicsMethods):
 
     def load_scene(self, path: FilePath, keep: Iterable[str | Entity] = ()) -> None:
         """Changes level, at the end of the step or at once between steps. `path` is from the first scene's folder."""
-        with self._core:
+        with self._core, loading.conditions():
             levels.load_scene(self._core, path, keep)
 
     # Input

@@ -1,0 +1,136 @@
+import sys
+
+import pytest
+from world.world_support import fails, level, save, thing
+
+import sparklight as sl
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(files, *entities, scripts=("game.py",), **options):
+        for name, source in files.items():
+            save(tmp_path / name, source)
+        return sl.World(level(*entities, scripts=scripts, resources={"trail": ""}), base_dir=tmp_path, **options)
+
+    return load
+
+
+def marking(letter):
+    return f"""
+@sl.system
+def {letter}(world):
+    world.set("/resources/trail", world.get("/resources/trail") + "{letter}")
+"""
+
+
+def test_relative_imports_of_every_form_load_each_file_once_and_keep_the_order_of_declaring(load):
+    files = {
+        "code/game.py": f"{marking('a')}\nfrom . import first\nfrom .kit import tool\n{marking('e')}",
+        "code/first.py": f"from . import game\n{marking('b')}",
+        "code/kit/__init__.py": marking("c"),
+        "code/kit/tool.py": "from ...common.base import *\nfrom ..first import b",
+        "common/base.py": marking("d"),
+    }
+    modules = set(sys.modules)
+    world = load(files, scripts=["code/game.py", "code/first.py"])
+    world.step()
+    assert world.get("/resources/trail") == "abcde"
+    assert not [name for name in set(sys.modules) - modules if "scripts" in name]
+
+
+def test_systems_made_in_a_loop_or_imported_by_name_belong_to_the_world(load, tmp_path, monkeypatch):
+    save(tmp_path / "lib" / "sparklight_test_library.py", marking("x") + marking("unused"))
+    monkeypatch.syspath_prepend(tmp_path / "lib")
+    source = """
+        for letter in "ab":
+            sl.system(name=letter)(lambda world, letter=letter: world.log(letter))
+        from sparklight_test_library import x
+    """
+    for _ in range(2):
+        world = load({"game.py": source})
+        world.step()
+        assert (world.get("/resources/trail"), [event.message for event in world.events()]) == ("x", ["a", "b"])
+
+
+def test_postponed_annotations_may_name_later_classes(load, tmp_path):
+    (tmp_path / "game.py").write_text(
+        "from __future__ import annotations\nimport dataclasses\nimport sparklight as sl\n"
+        "@sl.component\nclass Ship:\n    gun: Gun | None = None\n"
+        "@dataclasses.dataclass\nclass Gun:\n    aim: sl.Vec2\n",
+        "utf-16",
+    )
+    assert load({}, thing("S", Ship={"gun": {"aim": [1, 2]}})).entity("S")["Ship"].gun.aim == sl.Vec2(1, 2)
+
+
+def test_a_script_may_shadow_a_built_in_or_share_a_regions_name(load):
+    source = "@sl.component\nclass Sprite:\n    n: int = 1\n@sl.component\nclass events:\n    n: int = 2"
+    world = load({"game.py": source}, thing("X", Sprite={}, events={}))
+    assert world.get("/entities/X") == {"Sprite": {"n": 1}, "events": {"n": 2}}
+    assert world.drawing().sprites == b""
+    with fails("E_SCRIPT", "other fields"):
+        world.query(sl.Sprite)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("x = 1\ndef broken(:", ["game.py, line 3", "SyntaxError"]),
+        ("from .helper import x", ["helper.py, line 2", "ZeroDivisionError"]),
+        ("from .absent import x", ["game.py, line 2", "absent"]),
+        ("import helper", ["from . import helper"]),
+        ("raise SystemExit", ["SystemExit"]),
+        ("@sl.component\nclass A:\n    x: set[int]", ["A.x", "list[X]"]),
+        ("@sl.component\nclass A:\n    x: dict[int, int]", ["A.x"]),
+        ("@sl.component\nclass A:\n    x: 'Missing'", ["Missing"]),
+        ("@sl.component\nclass A:\n    x: int = None", ["default of A.x"]),
+        ("@sl.component\nclass A:\n    x: list[int] = []", ["default_factory"]),
+        ("@sl.component\ndef f(): pass", ["a class"]),
+        ("@sl.system(every=0)\ndef f(world): pass", ["every"]),
+        ("@sl.system\ndef f(world): yield", ["plain function"]),
+        (marking("a") + marking("a"), ["more than one system"]),
+    ],
+)
+def test_a_script_that_cannot_load_says_where_and_why(load, source, words):
+    with fails("E_SCRIPT", *words):
+        load({"game.py": source, "helper.py": "x = 1 / 0"})
+
+
+def test_a_missing_script_suggests_its_neighbour(load):
+    with fails("E_SCRIPT", 'did you mean "games.py"'):
+        load({"games.py": ""})
+
+
+def test_a_failure_is_placed_in_the_game_and_not_in_what_it_called(load):
+    files = {
+        "game.py": "from .parts import read\n@sl.system\ndef tick(world):\n    read(world)",
+        "parts.py": "def read(world):\n    world.get('/entities/Ghost')",
+    }
+    with fails("E_SCRIPT", "parts.py, line 3", "tick", "Ghost", path="/entities/Ghost") as caught:
+        load(files).step()
+    assert caught.value.__cause__.code == "E_PATH_NOT_FOUND"
+
+
+def test_undecorated_objects_are_refused():
+    with fails("E_SCRIPT", "@sl.system"):
+        sl.World(systems=[print])
+    with fails("E_SCRIPT", "@sl.component"):
+        sl.World(components=[dict])
+
+
+def test_a_field_without_a_default_is_required_in_components_and_resources():
+    @sl.component
+    class Door:
+        key: str
+
+    @sl.resource
+    class Rules:
+        target: sl.Entity | None
+
+    with fails("E_SCENE_SCHEMA", "Door/key: it is required", "/resources/Rules/target: it is required"):
+        sl.World(level(thing("D", Door={})), components=[Door, Rules])
+    scene = level(thing("D", Door={"key": "k"}), resources={"Rules": {"target": "D"}})
+    world = sl.World(scene, components=[Door, Rules])
+    assert world.resource(Rules).target[Door].key == "k"
+    with fails("E_BAD_VALUE", "cannot be removed"):
+        world.remove("/resources/Rules")

@@ -207,12 +207,6 @@ def find_entity(Core core not None, who):
     return entity_in(core, core.slot(who))
 
 
-def entity_at_slot(Core core not None, uint32_t slot):
-    guard(core)
-    assert slot < core.store.entities.rows.count
-    return entity_in(core, slot)
-
-
 def entity_or_none(Core core not None, uint64_t entity_id):
     guard(core)
     cdef int64_t slot = slot_of(&core.store.entities.rows, entity_id)

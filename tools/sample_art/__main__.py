@@ -2,12 +2,13 @@
 
 import sys
 
-from . import breakout, machines, topdown
+from . import breakout, machines, platformer, topdown
 from .levels import SAMPLES
 
 GAMES = {
     "breakout": breakout.pictures,
     "machines": machines.pictures,
+    "platformer": platformer.pictures,
     "topdown": topdown.pictures,
 }
 

@@ -242,8 +242,9 @@ cpdef int break_joint(Core core, uint32_t slot, str cause) except -1:
 # Single fields
 
 cdef bint is_direct(Component component, Cell cell) noexcept:
-    """Whether a value can go straight into the row, as it changes no other field and names no joint's end."""
-    return not (cell.read_only or cell is component.codec.variant or (cell.kind == KIND_ENTITY and cell.effects))
+    """Whether a value can go straight into the row, as it bears on no other field or component."""
+    cdef bint is_structural = cell.effects and (cell.kind == KIND_ENTITY or cell.kind == KIND_ENUM)
+    return not (cell.read_only or cell is component.codec.variant or is_structural)
 
 
 cdef bint differs(Cell cell, const uint8_t* row, const uint8_t* value) noexcept:
@@ -288,8 +289,6 @@ cpdef int set_field(Core core, Component component, uint32_t slot, uint32_t inde
     if not found:
         raise Invalid(f"the entity has no such {component.name}")
     cdef bint is_plain = is_direct(component, cell) and is_open(component.codec, cell, row_data(component, found))
-    if cell.kind == KIND_ENUM and cell.effects and (<Component>core.components["Character"]).has(slot):
-        is_plain = False  # It may be the type of the character's Body.
     if not is_plain or (value is None and cell.flag >= 0):
         return set_key(core, component, slot, index, cell.group or cell.key, value, cell.key if cell.group else None)
     try:

@@ -77,6 +77,16 @@ def test_is_pushed_by_a_kinematic_body(level: Level, speed: float) -> None:
     assert level.position() == approx([level.position("Ram")[0] + 0.45 + SKIN, SKIN], abs=3e-3)
 
 
+@pytest.mark.parametrize("speed", [2, 5])
+def test_running_from_a_kinematic_body_goes_at_the_faster_speed(level: Level, speed: float) -> None:
+    level.floor()
+    level.block("Ram", -1, -0.4 - SKIN, 0, 3, {"type": "kinematic", "velocity": [3, 0]})
+    level.hero()
+    for frame in range(1, 30):
+        level.run(1, x=speed)
+        assert level.x == approx(max(speed, 3) * frame / 60, abs=1e-3)
+
+
 def test_a_kinematic_body_cannot_push_it_through_a_wall(level: Level) -> None:
     level.floor()
     level.add("Wall", 1, 0, Collider={"shape": "chain", "points": [[0, 0], [0, 9]]})

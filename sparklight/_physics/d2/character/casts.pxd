@@ -17,6 +17,7 @@ cdef struct Obstacle:
     uint32_t node
     uint32_t motion
     bint is_sensor  # Either of the two.
+    bint is_upright  # Both are rectangles, segments or points along the world's axes, with or without a round skin.
     const Convex* shape
     const Convex* own_shape
     Pose pose  # From the mover's origin.

@@ -19,9 +19,11 @@ from sparklight._physics.d2.geometry cimport farthest_along
 from sparklight._physics.d2.space cimport is_set
 from sparklight._physics.d2.vectors cimport (
     dot,
+    length_of,
     minus,
     moved,
     opposite,
+    plus,
     pose_of,
     scaled,
     seen_from,
@@ -32,7 +34,7 @@ from sparklight._physics.d2.vectors cimport (
 )
 from sparklight._physics.graph cimport DYNAMIC
 from sparklight._physics.ledger cimport Touch, add_touch, sort_touches, touch_at, touch_count
-from sparklight._physics.numbers cimport HALF, ONE, PI, VAST, ZERO, clamp, greater, lesser
+from sparklight._physics.numbers cimport HALF, ONE, PI, VAST, ZERO, clamp, greater, lesser, magnitude
 from sparklight._physics.tree cimport box_contains, boxes_overlap, pad_box, tree_query
 from sparklight._physics.tuning cimport FAST_SHARE, ONE_WAY_COSINE
 from sparklight._state.memory cimport release, reserve
@@ -79,6 +81,10 @@ cdef int find_pairs(Mover* mover, uint32_t own) except -1 nogil:
     return 0
 
 
+cdef inline bint is_upright(const Convex* shape, Vec turn) noexcept nogil:
+    return shape.is_upright and turn.x == ONE and turn.y == ZERO
+
+
 cdef void describe_obstacle(const Mover* mover, Touch pair, Obstacle* obstacle) noexcept nogil:
     cdef const Space* space = mover.space
     cdef const Proxy* other = &space.broad.proxies[pair.a]
@@ -89,6 +95,7 @@ cdef void describe_obstacle(const Mover* mover, Touch pair, Obstacle* obstacle) 
     obstacle.motion, obstacle.is_sensor = space.graph.nodes[other.node].motion, other.is_sensor or own.is_sensor
     obstacle.shape, obstacle.own_shape = space.parts[pair.a].shape, space.parts[pair.b].shape
     obstacle.pose = pose_of(minus(pose.position, mover.origin), pose.turn)
+    obstacle.is_upright = is_upright(obstacle.shape, pose.turn) and is_upright(obstacle.own_shape, mover.turn)
     obstacle.solid_side = turned(pose.turn, space.parts[pair.a].up)
     for axis in range(2):
         obstacle.offsets.low[axis] = other.tight.low[axis] - own.tight.high[axis]
@@ -121,8 +128,28 @@ cdef bint is_near(const Obstacle* obstacle, Vec offset) noexcept nogil:
     return boxes_overlap(&obstacle.offsets, &point)
 
 
+cdef inline Gap upright_gap(const Obstacle* obstacle, Vec offset) noexcept nogil:
+    """A shortcut for the usual case, a character among tiles."""
+    cdef const Convex* shape = obstacle.shape
+    cdef const Convex* own = obstacle.own_shape
+    cdef Vec apart = minus(plus(offset, own.center), plus(obstacle.pose.position, shape.center))
+    cdef Vec room = minus(vec(magnitude(apart.x), magnitude(apart.y)), plus(shape.half_size, own.half_size))
+    cdef Vec side = vec(-ONE if apart.x < ZERO else ONE, -ONE if apart.y < ZERO else ONE)
+    cdef Gap gap
+    if room.x > ZERO and room.y > ZERO:
+        gap.distance, gap.normal = length_of(room), unit(vec(room.x * side.x, room.y * side.y))
+    elif room.x > room.y:
+        gap.distance, gap.normal = room.x, vec(side.x, ZERO)
+    else:
+        gap.distance, gap.normal = room.y, vec(ZERO, side.y)
+    gap.distance -= shape.radius + own.radius
+    return gap
+
+
 cdef Gap gap_at(const Mover* mover, const Obstacle* obstacle, Vec offset) noexcept nogil:
-    """Its normal is in the world's axes and points at the mover. Its point is in the obstacle's frame."""
+    """Its normal is in the world's axes and points at the mover. It has no point or face."""
+    if obstacle.is_upright:
+        return upright_gap(obstacle, offset)
     cdef Pose seen = seen_from(obstacle.pose, pose_of(offset, mover.turn))
     cdef Gap gap = gap_between(obstacle.shape, obstacle.own_shape, seen)
     gap.normal = turned(obstacle.pose.turn, gap.normal)
@@ -150,21 +177,31 @@ cdef Vec surface_at(const Obstacle* obstacle, Vec normal, Vec up) noexcept nogil
     return after if dot(after, up) > dot(before, up) else before
 
 
+cdef bint is_on_solid_side(const Mover* mover, const Obstacle* obstacle, Vec start, Vec normal) noexcept nogil:
+    """From the air it must clear the whole face, or it would perch on a seam. On foot it may roll over a corner."""
+    cdef Vec side = normal
+    if not (mover.row.ground and dot(normal, obstacle.solid_side) >= ONE_WAY_COSINE):
+        side = surface_at(obstacle, normal, obstacle.solid_side)
+    elif gap_at(mover, obstacle, start).distance >= -mover.skin:
+        return True
+    return dot(side, obstacle.solid_side) >= ONE_WAY_COSINE and gap_along(
+        obstacle.shape, obstacle.own_shape, seen_from(obstacle.pose, pose_of(start, mover.turn)),
+        unturned(obstacle.pose.turn, side)
+    ) >= -mover.skin
+
+
 cdef bint describe_contact(const Mover* mover, const Obstacle* obstacle, Vec start, Vec normal,
                            Contact* contact) noexcept nogil:
-    """Returns whether it is solid. A one-way part is, if the mover was wholly on its solid side at `start`."""
+    """Returns whether it is solid. For a one-way part, that depends on where the mover was at `start`."""
     cdef const Convex* own = obstacle.own_shape
-    cdef Vec down = unturned(mover.turn, opposite(mover.up)), toward = unturned(mover.turn, opposite(normal)), side
+    cdef Vec down = unturned(mover.turn, opposite(mover.up)), toward = unturned(mover.turn, opposite(normal))
     cdef Vec touch = moved(own.corners[farthest_corner(own, toward)], toward, own.radius)
     contact.proxy, contact.node, contact.normal = obstacle.proxy, obstacle.node, normal
     contact.surface = surface_at(obstacle, normal, mover.up)
     contact.height = farthest_along(own, down) + own.radius - dot(touch, down)
     if not is_set(obstacle.solid_side):
         return True
-    side = surface_at(obstacle, normal, obstacle.solid_side)
-    return (not mover.row.drop_through and dot(side, obstacle.solid_side) >= ONE_WAY_COSINE
-            and gap_along(obstacle.shape, own, seen_from(obstacle.pose, pose_of(start, mover.turn)),
-                          unturned(obstacle.pose.turn, side)) >= -mover.skin)
+    return not mover.row.drop_through and is_on_solid_side(mover, obstacle, start, normal)
 
 
 cdef float cast_at_obstacle(const Mover* mover, const Obstacle* obstacle, Vec start, Vec direction, float limit,

@@ -7,18 +7,18 @@ bodies that are where the step left them, and pushes with a force in the next st
 from libc.string cimport memcmp, memcpy
 
 from sparklight._physics.d2.bodies cimport place, wake, wake_neighbours
-from sparklight._physics.d2.character.casts cimport begin_turn, mover_release
+from sparklight._physics.d2.character.casts cimport begin_turn, look_around, mover_release
 from sparklight._physics.d2.character.rows cimport CharacterRow
 from sparklight._physics.d2.character.touches cimport open_crossed_sensors, report_touches, store_touches
 from sparklight._physics.d2.character.tuning cimport MOST_SCALE, PUSH_FORCE
-from sparklight._physics.d2.character.walking cimport move_at_will
+from sparklight._physics.d2.character.walking cimport capped, move_at_will
 from sparklight._physics.d2.character.yielding cimport give_way, leave_overlaps, ride
 from sparklight._physics.d2.narrow_phase cimport velocity_at
 from sparklight._physics.d2.rows cimport BodyRow, TransformRow
 from sparklight._physics.d2.space cimport body_of, edit_body, is_set, transform_of
 from sparklight._physics.d2.vectors cimport Vec, cross, dot, length_of, minus, moved, plus, scaled, to_outer, unit, vec
 from sparklight._physics.graph cimport ABSENT, DYNAMIC, KINEMATIC
-from sparklight._physics.numbers cimport ZERO, clamp, greater, lesser, magnitude
+from sparklight._physics.numbers cimport TWO, ZERO, clamp, greater, lesser, magnitude
 from sparklight._physics.tree cimport tree_tidy
 from sparklight._state.memory cimport push, release, reserve, sort_keys
 from sparklight._state.region cimport edit_row, find_row, row_at
@@ -130,6 +130,9 @@ cdef int take_turn(Mover* mover, float platform_travel) except -1 nogil:
     cdef bint was_on_wall = row.on_wall
     row.grounded = row.on_wall = row.on_ceiling = False
     row.ground_velocity, row.pushed, row.push = vec(ZERO, ZERO), 0, vec(ZERO, ZERO)
+    # One look at the trees serves most turns.
+    look_around(mover, scaled(capped(row.velocity, mover.space.scale.max_speed), mover.space.scale.step),
+                TWO * mover.step_height)
     if ground:
         ride(mover, ground)
     if platform_travel > ZERO:

@@ -1,14 +1,27 @@
 """A character's events. Sensors and dynamic bodies have contacts in the ledger; the rest has a region of its own."""
 
+from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
 from sparklight._physics.broad_phase cimport Proxy, pair_key, unsettle
 from sparklight._physics.d2.character.casts cimport Contact, Obstacle, describe_contact, gap_at, is_near, look_around
-from sparklight._physics.d2.character.tuning cimport TOUCH_SHARE
-from sparklight._physics.d2.distance cimport Gap
+from sparklight._physics.d2.character.tuning cimport MOST_TOUCHES, TOUCH_SHARE
+from sparklight._physics.d2.distance cimport Gap, gap_between
 from sparklight._physics.d2.narrow_phase cimport goes_first, velocity_at
 from sparklight._physics.d2.space cimport manifold_at
-from sparklight._physics.d2.vectors cimport Vec, dot, minus, opposite, plus, scaled, to_outer, turned, vec
+from sparklight._physics.d2.vectors cimport (
+    Pose,
+    Vec,
+    dot,
+    minus,
+    opposite,
+    plus,
+    scaled,
+    seen_from,
+    to_outer,
+    turned,
+    vec,
+)
 from sparklight._physics.graph cimport (
     CONTACTS,
     DYNAMIC,
@@ -92,7 +105,7 @@ cdef inline int compare(const TouchRow* a, const TouchRow* b) noexcept nogil:
 
 
 cdef EventRow* add_touch_event(Space* space, EventKind kind, const TouchRow* touch) except NULL nogil:
-    cdef EventRow* event = add_event(space.ledger.sink, kind, touch.nodes[0] - 1, touch.nodes[1] - 1)
+    cdef EventRow* event = add_event(space.ledger.sink, kind, <int64_t>touch.nodes[0] - 1, <int64_t>touch.nodes[1] - 1)
     event.collider_a, event.collider_b = touch.colliders[0], touch.colliders[1]
     return event
 
@@ -121,6 +134,12 @@ cdef int keep(Touches* touches, const TouchRow* touch) except -1 nogil:
     return i == touches.rows.count or compare(old_touch(touches, i), touch) != 0
 
 
+cdef Vec point_of_touch(const Mover* mover, const Obstacle* obstacle) noexcept nogil:
+    cdef Pose pose = mover.space.poses[obstacle.node]
+    cdef Gap gap = gap_between(obstacle.shape, obstacle.own_shape, seen_from(pose, mover.space.poses[mover.node]))
+    return to_outer(pose, gap.point)
+
+
 cdef int report_touches(Touches* touches, Mover* mover) except -1 nogil:
     """Sends `collision_begin` for what the mover now touches. Characters come in order, after all have moved."""
     cdef Space* space = mover.space
@@ -130,10 +149,12 @@ cdef int report_touches(Touches* touches, Mover* mover) except -1 nogil:
     cdef TouchRow touch
     cdef Gap gap
     cdef float reach = TOUCH_SHARE * mover.skin
-    cdef uint32_t i
+    cdef uint32_t i, first = touches.count
     announce_bodies(mover)
     look_around(mover, vec(ZERO, ZERO), ZERO)
     for i in range(mover.obstacle_count):
+        if touches.count - first == MOST_TOUCHES:
+            break
         obstacle = &mover.obstacles[i]
         if (obstacle.is_sensor or obstacle.motion == DYNAMIC or not is_near(obstacle, mover.offset)
                 or (obstacle.node < mover.node and find_row(mover.characters, obstacle.node - 1))):
@@ -144,7 +165,7 @@ cdef int report_touches(Touches* touches, Mover* mover) except -1 nogil:
             touch.nodes[1], touch.colliders[1] = obstacle.node, proxies[obstacle.proxy].collider
             if keep(touches, &touch):
                 describe_impact(mover, add_touch_event(space, EVENT_COLLISION_BEGIN, &touch), obstacle.node,
-                                to_outer(space.poses[obstacle.node], gap.point), opposite(gap.normal), True)
+                                point_of_touch(mover, obstacle), opposite(gap.normal), True)
     return 0
 
 

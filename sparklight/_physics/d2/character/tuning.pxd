@@ -28,4 +28,5 @@ cdef enum:
     MAX_ADVANCES = 16  # Toward one obstacle.
     MAX_SLIDES = 8  # Surfaces met in one move.
     MAX_STRIDES = 32  # Changes of slope, and stairs, in one step.
-    ESCAPE_RINGS = 16  # A buried character looks for room at this many distances, up to four times its size.
+    ESCAPE_RINGS = 16  # A buried character looks for room at this many distances, each half its reach further.
+    MOST_TOUCHES = 64  # For one character, so that a crowd on one spot cannot fill memory with its pairs' events.

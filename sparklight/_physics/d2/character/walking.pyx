@@ -16,7 +16,6 @@ from sparklight._physics.d2.character.tuning cimport (
 from sparklight._physics.d2.narrow_phase cimport velocity_at
 from sparklight._physics.d2.space cimport Space, is_set
 from sparklight._physics.d2.vectors cimport (
-    Vec,
     cross,
     dot,
     left_of,

@@ -86,12 +86,12 @@ class Level:
         return [event.kind for event in self.events if {event.fields.get("a"), event.fields.get("b")} == pair]
 
     @property
-    def x(self) -> float:
-        return float(self.position()[0])
+    def x(self) -> Any:
+        return self.position()[0]
 
     @property
-    def y(self) -> float:
-        return float(self.position()[1])
+    def y(self) -> Any:
+        return self.position()[1]
 
     @property
     def velocity(self) -> Any:

@@ -28,7 +28,7 @@ def in_units(value: Any, meter: float, power: int = 0) -> Any:
         return {key: in_units(each, meter, _POWERS.get(key, 0)) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [in_units(each, meter, power) for each in value]
-    return value * meter**power if power else value
+    return value * meter**power if power and value is not None else value
 
 
 class Level:

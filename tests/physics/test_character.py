@@ -116,7 +116,7 @@ def test_stands_wedged_between_steep_slopes(level: Level) -> None:
 def test_steps_up_to_its_step_height(level: Level, limit: float | None, rise: float, speed: float) -> None:
     level.floor()
     level.block("Step", 0.6, 50, 0, rise)
-    level.hero(**{} if limit is None else {"step_height": limit})
+    level.hero(step_height=limit)
     level.run(round(60 * 2 / speed), x=speed)
     if rise < (0.3 if limit is None else limit):
         assert (level.y, level.get("ground")) == (approx(rise + SKIN, abs=1e-3), "Step")

@@ -40,6 +40,7 @@ cdef class Core(Context):
     cdef Region clock_region, cursors
     cdef list turns
     cdef object step_physics
+    cdef readonly object profiler
 
     cdef unsigned long holder  # The thread that is using the world, while `depth` is not 0.
     cdef int depth

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sparklight._physics.d2.engine import Physics
+from sparklight._profiler import Profiler
 from sparklight._state.cells import Context
 from sparklight._state.component import Component
 from sparklight._state.keyed import Actions
@@ -21,6 +22,8 @@ class Core(Context):
     def __init__(self, store: Store, physics: Physics, program: Any) -> None: ...
     @property
     def physics(self) -> Physics: ...
+    @property
+    def profiler(self) -> Profiler: ...
     @property
     def components(self) -> dict[str, Component]: ...
     @property

@@ -4,6 +4,7 @@ from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release
 from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcpy
 
+from sparklight._profiler cimport Profiler, begin_frame
 from sparklight._state.codec cimport Codec
 from sparklight._state.keyed cimport ActionRow, drop_rows
 from sparklight._state.region cimport edit_row, row_at, set_count
@@ -75,6 +76,7 @@ cdef class Core(Context):
     def __init__(self, Store store not None, physics, program):
         self.store, self.physics, self.step_physics, self.program = store, physics, physics.step, program
         self.components, self.singles, self.all_components, self.bindings, self.routes = {}, {}, [], {}, {}
+        self.profiler = Profiler(physics)
         self.actions = store.add(Actions(ACTIONS))
         self.clock_region, self.next_level = store.add(Region(CLOCK)), store.add(Region(NEXT_LEVEL))
         set_count(&self.clock_region.rows, 1)
@@ -220,6 +222,7 @@ cdef class Core(Context):
         """Runs whole frames. `world` is what the systems are given."""
         cdef Py_buffer buffer
         cdef uint64_t count = frame_count(frames), done, digest
+        cdef bint is_timed
         if hashes is not None:
             open_hashes(hashes, &buffer, count)
         try:
@@ -232,7 +235,12 @@ cdef class Core(Context):
                         PyErr_CheckSignals()
                         if self.is_interrupted:
                             break
-                    self.run_frame(world)
+                    is_timed = begin_frame(<Profiler>self.profiler)
+                    try:
+                        self.run_frame(world)
+                    finally:
+                        if is_timed:
+                            (<Profiler>self.profiler).stop()
                     if hashes is not None:
                         self.flush()
                         digest = self.store.digest()

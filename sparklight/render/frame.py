@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import struct
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -76,8 +77,13 @@ class Frame:
     def _rgba(self) -> memoryview:
         return memoryview(self._memory)[: 4 * self._width * self._height]
 
-    def _canvas(self) -> Canvas:
-        return Canvas(self._memory, self._width, self._height, *self._camera, _paint_kernel(simd.SELECTED))
+    def _canvas(self, camera: Camera | None = None) -> Canvas:
+        return Canvas(self._memory, self._width, self._height, *(camera or self._camera), _paint_kernel(simd.SELECTED))
+
+    def _veil(self, color: int) -> None:
+        """Blends 0xRRGGBBAA over every pixel."""
+        band = struct.pack("5fI", -self._width, 0, self._width, 0, 2 * self._height, color)
+        draw_overlay(self._canvas(Camera(0, 0, 1)), band, b"", b"")
 
 
 @cache

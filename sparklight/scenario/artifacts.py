@@ -9,7 +9,7 @@ from pathlib import Path
 from sparklight.errors import SparklightError
 from sparklight.files import write_atomic
 from sparklight.scenario.guard import coded_errors
-from sparklight.scenario.pictures import save_picture, take_picture
+from sparklight.scenario.pictures import save_picture, take_failure_picture
 from sparklight.scenario.playback import Playback
 from sparklight.scenario.report import ScenarioReport, to_json
 
@@ -90,5 +90,5 @@ def _events(playback: Playback, path: Path) -> bool:
 
 def _picture(playback: Playback, path: Path) -> bool:
     if playback.options.render:
-        save_picture(take_picture(playback.simulation, *FAILURE_FRAME_SIZE), path)
+        save_picture(take_failure_picture(playback.simulation, *FAILURE_FRAME_SIZE), path)
     return playback.options.render

@@ -1,23 +1,37 @@
 """Joins simulations to renderers: a `World` knows nothing of pictures, and another game draws its own."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from blake3 import blake3
 
+from sparklight.errors import SparklightError
+from sparklight.world import World
 from sparklight.world.simulation import Simulation, member
 
 
-def take_picture(simulation: Simulation, width: int, height: int) -> Any:
+def take_picture(simulation: Simulation, width: int, height: int, debug: bool = False) -> Any:
     """A frame, or whatever image the simulation's own `render` gives."""
-    if not hasattr(simulation, "render"):
-        from sparklight.world import World
+    if _is_drawn_here(simulation):
+        from sparklight.render import render_frame
 
-        if isinstance(simulation, World):
-            from sparklight.render import render_frame
-
-            return render_frame(simulation, width, height, renderer="software")
+        return render_frame(simulation, width, height, renderer="software", debug=debug)
+    if debug:
+        message = f'"debug" draws the physics of a World, but {type(simulation).__name__} makes its own pictures'
+        raise SparklightError("E_SCENARIO_STEP", message)
     return member(simulation, "render")(width, height)
+
+
+def take_failure_picture(simulation: Simulation, width: int, height: int) -> Any:
+    if _is_drawn_here(simulation):
+        from sparklight.render.capture import render_evidence
+
+        return render_evidence(simulation, width, height)
+    return take_picture(simulation, width, height)
+
+
+def _is_drawn_here(simulation: Simulation) -> TypeGuard[World]:
+    return isinstance(simulation, World) and not hasattr(simulation, "render")
 
 
 def size_and_hash(picture: Any) -> tuple[int, int, str]:

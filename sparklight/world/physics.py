@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sparklight._core import Core
+from sparklight._state.values import to_integer
+from sparklight.world import arguments
 from sparklight.world._findings import Contact, Hit, Overlap
 from sparklight.world._views import Entity
 from sparklight.world.built_in import Collider
@@ -182,6 +184,17 @@ class PhysicsMethods:
         return self._probe.contacts(entity)
 
     # Looking inside
+
+    def profile(self, frames: int = 0) -> dict[str, float]:
+        """The last step's milliseconds, by phase and in `total`. Given `frames`, it steps that many, for their mean."""
+        frames = arguments.checked("frames", to_integer, frames, 0, 2**62)
+        last = self._core.profiler.read()
+        sums = dict.fromkeys(last, 0.0)
+        for _ in range(frames):
+            self._core.step(self, 1, None)
+            for phase, milliseconds in self._core.profiler.read().items():
+                sums[phase] += milliseconds
+        return {phase: total / frames for phase, total in sums.items()} if frames else last
 
     def debug_drawing(self) -> DebugDrawing:
         """The colliders, joints and contacts, for a renderer. It changes nothing."""

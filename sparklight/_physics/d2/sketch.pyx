@@ -203,25 +203,40 @@ def sketch(Physics physics not None, double x, double y, double zoom, int width,
     return pen.rows()
 
 
+cdef inline Box box_at(Vec point) noexcept:
+    cdef Box box
+    box.low[0] = box.high[0] = point.x
+    box.low[1] = box.high[1] = point.y
+    return box
+
+
+cdef Box box_of(const Space* space, uint32_t node) noexcept:
+    cdef uint32_t proxy = space.solids[node].first_proxy
+    cdef Box box = space.broad.proxies[proxy].tight if proxy else box_at(space.poses[node].position)
+    while proxy:
+        include_box(&box, &space.broad.proxies[proxy].tight)
+        proxy = space.broad.proxies[proxy].next
+    return box
+
+
 def measure(Physics physics not None, bint moving_only):
     """Left, bottom, right and top of the box around the entities, and the size of the largest; or None."""
     cdef const Space* space = physics.space
-    cdef uint32_t node, proxy
-    cdef float largest = -ONE
+    cdef uint32_t node, row
+    cdef float largest = ZERO
     cdef Box whole, own
+    cdef Link link
     for node in range(1, min(space.node_count, space.entities.count + 1)):
-        proxy = space.solids[node].first_proxy
-        if (not proxy and body_of(space, node) == NULL) or (moving_only and space.graph.nodes[node].motion < KINEMATIC):
-            continue
-        own.low[0] = own.high[0] = space.poses[node].position.x
-        own.low[1] = own.high[1] = space.poses[node].position.y
-        if proxy:
-            own = space.broad.proxies[proxy].tight
-        while proxy:
-            include_box(&own, &space.broad.proxies[proxy].tight)
-            proxy = space.broad.proxies[proxy].next
-        if largest < ZERO:
-            whole = own
-        include_box(&whole, &own)
-        largest = greater(largest, extent(&own) if extent(&own) > ZERO else space.scale.meter)
-    return (whole.low[0], whole.low[1], whole.high[0], whole.high[1], largest) if largest >= ZERO else None
+        if (space.graph.nodes[node].motion >= KINEMATIC if moving_only
+                else space.solids[node].first_proxy != 0 or body_of(space, node) != NULL):
+            own = box_of(space, node)
+            whole = whole if largest > ZERO else own
+            include_box(&whole, &own)
+            largest = greater(largest, extent(&own) if extent(&own) > ZERO else space.scale.meter)
+    if largest == ZERO:
+        return None
+    for row in range(0 if moving_only else space.joints.count):
+        if joint_at(space, row).owner and describe_joint(space, joint_at(space, row), &link):
+            own = box_at(to_outer(space.poses[link.nodes[0]], joint_at(space, row).local_anchors[0]))
+            include_box(&whole, &own)
+    return whole.low[0], whole.low[1], whole.high[0], whole.high[1], largest

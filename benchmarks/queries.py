@@ -12,6 +12,7 @@ import numpy as np
 import sparklight as sl
 
 SHAPES, QUESTIONS, FIELD, REACH = 2000, 2000, 100.0, 10.0
+ROUNDS = 60
 
 Point = tuple[float, float]
 _dice = random.Random(0)
@@ -76,10 +77,13 @@ def pyb2d3_trials() -> Trials:
 
 
 def main() -> None:
-    for engine, trials in ("sparklight", sparklight_trials), ("pymunk", pymunk_trials), ("pyb2d3", pyb2d3_trials):
-        for name, trial in trials().items():
-            microseconds = min(timeit.repeat(trial, number=1, repeat=15)) / QUESTIONS * 1e6
-            print(f"{engine:12}{name:16}{microseconds:6.2f} µs, {trial()} found")
+    engines = {"sparklight": sparklight_trials(), "pymunk": pymunk_trials(), "pyb2d3": pyb2d3_trials()}
+    trials = {(engine, name): trial for engine, own in engines.items() for name, trial in own.items()}
+    # In turn, so that a busy moment of the machine falls on every engine alike.
+    rounds = [{key: timeit.timeit(trial, number=1) for key, trial in trials.items()} for _ in range(ROUNDS)]
+    for (engine, name), trial in trials.items():
+        microseconds = min(seconds[engine, name] for seconds in rounds) / QUESTIONS * 1e6
+        print(f"{engine:12}{name:16}{microseconds:6.2f} µs, {trial()} found")
 
 
 if __name__ == "__main__":

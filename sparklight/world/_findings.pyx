@@ -17,6 +17,12 @@ cdef class Finding:
     def __hash__(self):
         return hash(tuple(fields_of(self).values()))
 
+    def __copy__(self):
+        return self
+
+    def __deepcopy__(self, memo):
+        return self
+
     def __repr__(self):
         fields = ", ".join([f"{name}={value!r}" for name, value in fields_of(self).items()])
         return f"{type(self).__name__}({fields})"

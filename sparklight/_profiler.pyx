@@ -1,11 +1,13 @@
 """Times frames by phase. Timing one costs a microsecond, so until somebody looks, short frames are only sampled."""
 
+cimport cython
 from cpython.time cimport perf_counter
 
 cdef double SECONDS_A_SAMPLE = 200e-6
 cdef double MOST_SKIPPED = 255
 
 
+@cython.final
 cdef class Profiler:
     def __cinit__(self, physics):
         self.physics, self.phases = physics, physics.take_profile()

@@ -1,9 +1,12 @@
-from typing import final
+from typing import Any, Self, final
 
 from sparklight._state.vectors import Vec2
 from sparklight.world._views import Entity
 
-class Finding: ...
+class Finding:
+    def __init__(self, *args: Any, **kwargs: Any) -> None: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: Any, /) -> Self: ...
 
 @final
 class Hit(Finding):

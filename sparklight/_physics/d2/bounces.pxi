@@ -67,7 +67,7 @@ cdef void bounce(Space* space, Run* run, uint32_t index, bint has_two) noexcept 
     cdef const Item* items = run.items + index * WIDTH
     cdef const Link* link
     cdef float[2] lacking, impulses
-    cdef float restitution, approach
+    cdef float restitution, approach, parting, unspent, allowed, total
     cdef bint is_hard
     cdef uint32_t lane
     cdef int k
@@ -76,15 +76,22 @@ cdef void bounce(Space* space, Run* run, uint32_t index, bint has_two) noexcept 
             continue
         link, is_hard = &space.graph.links[<int>CONTACTS][items[lane].row], False
         restitution = greater(space.parts[link.proxies[0]].restitution, space.parts[link.proxies[1]].restitution)
+        unspent = impulses[1] = ZERO
         for k in range(1 + has_two):
+            parting = parting_speed(space.solver.velocities, block, k, lane)
+            unspent += greater(-parting, ZERO) * at(&point_at(block, k).mass, lane)
             approach = -parting_speed(space.solver.initial_velocities, block, k, lane)
             is_hard |= approach > space.scale.bounce_speed
-            lacking[k] = restitution * greater(approach, ZERO) - parting_speed(space.solver.velocities, block, k, lane)
+            lacking[k] = restitution * greater(approach, ZERO) - parting
             impulses[k] = greater(lacking[k], ZERO) * at(&point_at(block, k).mass, lane)
         if not is_hard:
             continue
         if has_two:
             share_bounce(<TwoPointBlock*>block, lane, lacking, impulses)
+        # Friction can have turned the approach into spin already. Giving back more than was taken would add energy.
+        allowed, total = unspent + restitution * (at(&block.total, lane) + unspent), impulses[0] + impulses[1]
         for k in range(1 + has_two):
+            if total > allowed:
+                impulses[k] *= allowed / total
             kick(space.solver.velocities, block, k, lane, impulses[k])
             impulse_at(space, items[lane].row).total += impulses[k]

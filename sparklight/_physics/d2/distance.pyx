@@ -2,13 +2,14 @@
 
 from libc.stdint cimport uint32_t
 
-from sparklight._physics.d2.geometry cimport MAX_CORNERS
+from sparklight._physics.d2.faces cimport Edge, edge_of, face_toward, inverted, placed, widest_gap
 from sparklight._physics.d2.vectors cimport (
     length_of,
     left_of,
     minus,
     moved,
     nearest_on_segment,
+    to_inner,
     to_outer,
     turned,
     unit,
@@ -47,39 +48,44 @@ cdef Gap gap_to_point(const Convex* shape, Vec point) noexcept nogil:
     return gap
 
 
+cdef inline void try_corner(Vec corner, Edge edge, float* nearest, Vec* on_corner, Vec* on_edge) noexcept nogil:
+    cdef Vec near = nearest_on_segment(edge.start, edge.end, corner)
+    cdef float squared = dot(minus(corner, near), minus(corner, near))
+    if squared < nearest[0]:
+        nearest[0], on_corner[0], on_edge[0] = squared, corner, near
+
+
 cdef Gap gap_between(const Convex* a, const Convex* b, Pose b_in_a) noexcept nogil:
-    cdef Vec[MAX_CORNERS] corners
     cdef Gap gap
-    cdef Vec normal, near
-    cdef float room, nearest = VAST, squared
-    cdef uint32_t i, k
     if b.count == 1:
-        gap = gap_to_point(a, to_outer(b_in_a, b.corners[0]))
+        gap = gap_to_point(a, to_outer(b_in_a, b.center))
         gap.distance -= b.radius
         return gap
+    if a.count == 1:
+        gap = gap_to_point(b, to_inner(b_in_a, a.center))
+        gap.normal, gap.face = opposite(turned(b_in_a.turn, gap.normal)), -1
+        gap.point, gap.distance = moved(a.center, gap.normal, a.radius), gap.distance - a.radius
+        return gap
 
-    for i in range(b.count):
-        corners[i] = to_outer(b_in_a, b.corners[i])
-    gap.distance, gap.face, gap.normal, gap.point = -VAST, -1, a.normals[0], corners[0]
-    for i in range(b.count + (a.count if a.count > 1 else 0)):
-        normal = opposite(turned(b_in_a.turn, b.normals[i])) if i < b.count else a.normals[i - b.count]
-        room = gap_along(a, b, b_in_a, normal)
-        if room > gap.distance:
-            gap.distance, gap.normal = room, normal
+    cdef uint32_t our_face, their_face
+    cdef float ours = widest_gap(a, b, b_in_a, &our_face), theirs = widest_gap(b, a, inverted(b_in_a), &their_face)
+    if theirs > ours:
+        gap.normal = opposite(turned(b_in_a.turn, b.normals[their_face]))
+        our_face = face_toward(a, gap.normal)
+    else:
+        gap.normal = a.normals[our_face]
+        their_face = face_toward(b, opposite(unturned(b_in_a.turn, gap.normal)))
+    gap.distance, gap.face = greater(ours, theirs) - a.radius - b.radius, -1
 
-    # Separating axes miss the gap between two corners, so look at each corner and edge of the cores as well.
-    cdef Vec on_a = a.corners[0], on_b = corners[0]
-    for i in range(a.count):
-        for k in range(b.count):
-            near = nearest_on_segment(a.corners[i], a.corners[after(a, i)], corners[k])
-            squared = dot(minus(corners[k], near), minus(corners[k], near))
-            if squared < nearest:
-                nearest, on_a, on_b = squared, near, corners[k]
-            near = nearest_on_segment(corners[k], corners[after(b, k)], a.corners[i])
-            squared = dot(minus(near, a.corners[i]), minus(near, a.corners[i]))
-            if squared < nearest:
-                nearest, on_a, on_b = squared, a.corners[i], near
-    if nearest > TINY:
+    # Separating axes miss the gap between two corners. The nearest points lie on those two edges.
+    cdef Edge first = edge_of(a, our_face), second = placed(edge_of(b, their_face), b_in_a)
+    cdef Vec on_a = first.start, on_b = second.start, normal
+    cdef float nearest = VAST, room
+    try_corner(second.start, first, &nearest, &on_b, &on_a)
+    try_corner(second.end, first, &nearest, &on_b, &on_a)
+    try_corner(first.start, second, &nearest, &on_a, &on_b)
+    try_corner(first.end, second, &nearest, &on_a, &on_b)
+    if nearest > TINY and (greater(ours, theirs) > ZERO or a.count + b.count == 4):
         normal = unit(minus(on_b, on_a))
         room = gap_along(a, b, b_in_a, normal)
         if room > gap.distance:

@@ -148,11 +148,14 @@ cdef inline Push joint_push(const JointBlock* block, wide first, wide second, wi
                 rows[0].turn_b * first + rows[1].turn_b * second + rows[2].turn_b * free + spin)
 
 
+cdef inline wide free_impulse(const JointBlock* block) noexcept nogil:
+    return (block.impulses[SPRING] + (block.impulses[MOTOR] + block.effort) * (all_of(ONE) - block.is_wheel)
+            + (block.impulses[LOWER] - block.impulses[LOWER + 1]))
+
+
 cdef inline Push whole_push(const JointBlock* block) noexcept nogil:
-    cdef const wide* impulses = <wide*>block.impulses
-    cdef wide drive = impulses[MOTOR] + block.effort, spin = drive * block.is_wheel
-    return joint_push(block, impulses[0], impulses[1],
-                      impulses[SPRING] + (drive - spin) + (impulses[LOWER] - impulses[LOWER + 1]), spin)
+    return joint_push(block, block.impulses[0], block.impulses[1], free_impulse(block),
+                      (block.impulses[MOTOR] + block.effort) * block.is_wheel)
 
 
 cdef inline void prepare_joints(Space* space, Run* run, uint32_t index) noexcept nogil:
@@ -231,8 +234,11 @@ cdef inline void solve_joints(Space* space, JointBlock* block, bint relaxes) noe
     else:
         step = times(block.mass, x - block.errors[0] * all_of(soft.bias_rate),
                      y - block.errors[1] * all_of(soft.bias_rate))
-        step = WideVec(step.x * all_of(soft.mass_scale) - block.impulses[0] * all_of(soft.impulse_scale),
-                       step.y * all_of(soft.mass_scale) - block.impulses[1] * all_of(soft.impulse_scale))
+        # What they hold against the free row gives way with that row, not here.
+        x = block.impulses[0] - block.response.x * free_impulse(block)
+        y = block.impulses[1] - block.response.y * free_impulse(block)
+        step = WideVec(step.x * all_of(soft.mass_scale) - x * all_of(soft.impulse_scale),
+                       step.y * all_of(soft.mass_scale) - y * all_of(soft.impulse_scale))
     cdef wide free = solve_free_row(
         space, block, row_speed(block.rows[2], a, b) + (block.coupling.x * step.x + block.coupling.y * step.y), relaxes
     )

@@ -1,60 +1,24 @@
 """Where two convex parts touch: separating axes, then clipping. Points further apart than `reach` are left out."""
 
-from sparklight._physics.d2.distance cimport Gap, gap_between, gap_to_point
-from sparklight._physics.d2.geometry cimport MAX_CORNERS
+from sparklight._physics.d2.distance cimport Gap, gap_between
+from sparklight._physics.d2.faces cimport Edge, edge_of, face_toward, inverted, placed, widest_gap
 from sparklight._physics.d2.vectors cimport (
     dot,
     left_of,
     minus,
     moved,
     opposite,
-    to_inner,
     to_outer,
     turned,
     unturned,
     vec,
 )
-from sparklight._physics.numbers cimport HALF, ONE, TINY, VAST, ZERO, greater, lesser, magnitude, root
+from sparklight._physics.numbers cimport HALF, ONE, TINY, VAST, ZERO, greater, lesser, root
 
 
 cdef extern from * nogil:
     const float PARALLEL "0.9995f"  # The cosine below which two directions count as different.
     const float TIE_SHARE "0.1f"  # Of the slop. Within it the first shape's face wins, and two points are one.
-
-
-cdef struct Edge:
-    Vec start
-    Vec end
-    Vec normal
-    float radius
-
-
-cdef inline Edge edge_of(const Convex* shape, uint32_t face) noexcept nogil:
-    cdef Edge edge
-    edge.start, edge.end = shape.corners[face], shape.corners[face + 1 if face + 1 < shape.count else 0]
-    edge.normal, edge.radius = shape.normals[face], shape.radius
-    return edge
-
-
-cdef inline Edge placed(Edge edge, Pose pose) noexcept nogil:
-    edge.start, edge.end = to_outer(pose, edge.start), to_outer(pose, edge.end)
-    edge.normal = turned(pose.turn, edge.normal)
-    return edge
-
-
-cdef inline uint32_t rectangle_face(bint is_side, bint is_positive) noexcept nogil:
-    """A rectangle's faces go bottom, right, top, left."""
-    return (3 - 2 * is_positive) if is_side else 2 * is_positive
-
-
-cdef inline uint32_t face_toward(const Convex* shape, Vec direction) noexcept nogil:
-    cdef uint32_t i, best = 0
-    cdef float most = -VAST, alignment
-    for i in range(shape.count):
-        alignment = dot(shape.normals[i], direction)
-        best = i if alignment > most else best
-        most = greater(alignment, most)
-    return best
 
 
 cdef inline void clip(Edge face, Edge other, float slop, float reach, Manifold* out) noexcept nogil:
@@ -107,33 +71,6 @@ cdef inline void collide_their_face(const Convex* a, const Convex* b, uint32_t f
         out.separations[0], out.separations[1] = out.separations[1], out.separations[0]
 
 
-cdef inline float widest_gap(const Convex* shape, const Convex* other, Pose other_in_shape,
-                             uint32_t* face) noexcept nogil:
-    """The face of `shape` that the other's core lies furthest outside of, and how far."""
-    cdef Vec[MAX_CORNERS] corners
-    cdef Vec offset, size
-    cdef float widest = -VAST, gap
-    cdef uint32_t i, k, best = 0
-    if shape.is_rectangle and other.is_rectangle:
-        offset = minus(to_outer(other_in_shape, other.center), shape.center)
-        size = vec(magnitude(other_in_shape.turn.x), magnitude(other_in_shape.turn.y))
-        gap = magnitude(offset.x) - shape.half_size.x - (size.x * other.half_size.x + size.y * other.half_size.y)
-        widest = magnitude(offset.y) - shape.half_size.y - (size.y * other.half_size.x + size.x * other.half_size.y)
-        face[0] = rectangle_face(gap > widest, (offset.x if gap > widest else offset.y) > ZERO)
-        return greater(gap, widest)
-    for k in range(other.count):
-        corners[k] = to_outer(other_in_shape, other.corners[k])
-    for i in range(shape.count):
-        gap = dot(shape.normals[i], corners[0])
-        for k in range(1, other.count):
-            gap = lesser(gap, dot(shape.normals[i], corners[k]))
-        gap -= dot(shape.normals[i], shape.corners[i])
-        best = i if gap > widest else best
-        widest = greater(gap, widest)
-    face[0] = best
-    return widest
-
-
 cdef inline void one_point(Gap gap, float reach, Manifold* out) noexcept nogil:
     out.normal, out.face, out.count = gap.normal, gap.face, gap.distance <= reach
     out.points[0], out.separations[0] = moved(gap.point, gap.normal, gap.distance * HALF), gap.distance
@@ -143,13 +80,11 @@ cdef inline void collide_hulls(const Convex* a, const Convex* b, Pose b_in_a, fl
                                Manifold* out) noexcept nogil:
     cdef uint32_t our_face, their_face
     cdef float skin = a.radius + b.radius, ours = widest_gap(a, b, b_in_a, &our_face), theirs
-    cdef Pose a_in_b
     cdef Gap gap
     out.count = 0
     if ours - skin > reach:
         return
-    a_in_b.position, a_in_b.turn = to_inner(b_in_a, vec(ZERO, ZERO)), vec(b_in_a.turn.x, -b_in_a.turn.y)
-    theirs = widest_gap(b, a, a_in_b, &their_face)
+    theirs = widest_gap(b, a, inverted(b_in_a), &their_face)
     if theirs - skin > reach:
         return
     if theirs > ours + slop * TIE_SHARE:
@@ -171,15 +106,8 @@ cdef void collide(const Convex* a, const Convex* b, Pose b_in_a, float slop, flo
     cdef float squared, limit, distance
     if a.count > 1 and b.count > 1:
         collide_hulls(a, b, b_in_a, slop, reach, out)
-    elif a.count > 1:
-        gap = gap_to_point(a, to_outer(b_in_a, b.center))
-        gap.distance -= b.radius
-        one_point(gap, reach, out)
-    elif b.count > 1:
-        gap = gap_to_point(b, to_inner(b_in_a, a.center))
-        gap.normal, gap.face = opposite(turned(b_in_a.turn, gap.normal)), -1
-        gap.point, gap.distance = moved(a.center, gap.normal, a.radius), gap.distance - a.radius
-        one_point(gap, reach, out)
+    elif a.count > 1 or b.count > 1:
+        one_point(gap_between(a, b, b_in_a), reach, out)
     else:
         offset, limit = minus(to_outer(b_in_a, b.center), a.center), a.radius + b.radius + reach
         squared = dot(offset, offset)

@@ -1,4 +1,4 @@
-"""Stops a fast body where its path first meets something, by conservative advancement.
+"""Stops each fast body where its path first meets something, and finds the sensors that it crosses.
 
 It stops a little inside, so that the next step finds a contact there, and keeps its velocity for that contact.
 """
@@ -7,140 +7,29 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from sparklight._physics.broad_phase cimport Proxy, may_touch, pair_key, part_key, unsettle
-from sparklight._physics.d2.angles cimport turn_of
-from sparklight._physics.d2.distance cimport Gap, gap_along, gap_between
-from sparklight._physics.d2.geometry cimport Convex, bound
-from sparklight._physics.d2.manifolds cimport Manifold, collide
+from sparklight._physics.d2.impact cimport Meeting, Path, find_meeting, is_real, move_at, path_of, swept_box
 from sparklight._physics.d2.narrow_phase cimport goes_first
-from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, is_set, stride_at
-from sparklight._physics.d2.surfaces cimport one_way_lets_through, smooth_seams
-from sparklight._physics.d2.vectors cimport (
-    Pose,
-    Vec,
-    dot,
-    left_of,
-    length_of,
-    minus,
-    moved,
-    plus,
-    scaled,
-    seen_from,
-    turned,
-    vec,
-)
+from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, stride_at
+from sparklight._physics.d2.vectors cimport Vec, dot, length_of, moved, scaled, vec
 from sparklight._physics.graph cimport DYNAMIC, KINEMATIC
 from sparklight._physics.ledger cimport Touch, add_touch, announce, open_contact, sort_touches, touch_at, touch_count
-from sparklight._physics.numbers cimport ONE, QUARTER, VAST, ZERO, greater, lesser, magnitude
+from sparklight._physics.numbers cimport ONE, VAST, ZERO, greater, magnitude
 from sparklight._physics.threads cimport Share, run_task, share_end, share_start
-from sparklight._physics.tree cimport Box, boxes_overlap, include_box, pad_box, tree_query
+from sparklight._physics.tree cimport Box, boxes_overlap, pad_box, tree_query
 from sparklight._physics.tuning cimport FAST_SHARE
-from sparklight._physics.wide cimport wrap_angle
 from sparklight._state.keymap cimport map_get
 from sparklight._state.memory cimport IndexList, push, reserve
 from sparklight._state.store cimport EventRow
 
 
 cdef enum:
-    MAX_ADVANCES = 32
     BODIES_A_SLICE = 512
     SWEEPS_A_SLICE = 32
-
-cdef struct Path:
-    # A part's way through the step.
-    const Convex* shape
-    Pose start
-    Vec center  # What it turns about, in its own frame.
-    Stride move
-    float turning  # The most that turning moves a corner.
 
 cdef struct SweepJob:
     Space* space
     bint bullets  # Which bodies to sweep: bullets come second, since they meet the others where those stopped.
     float travels[2]
-
-
-cdef inline Path path_of(const Space* space, uint32_t proxy) noexcept nogil:
-    cdef uint32_t node = space.broad.proxies[proxy].node
-    cdef Path path
-    path.shape, path.start, path.center = space.parts[proxy].shape, space.poses[node], space.masses[node].center
-    path.move = stride_at(space.solver.moves, space.graph.awake_index[node])[0]
-    path.turning = magnitude(path.move.angular) * (path.shape.outer + length_of(path.center))
-    return path
-
-
-cdef inline Pose pose_at(const Path* path, float time) noexcept nogil:
-    cdef Pose pose = path.start
-    if path.move.angular != ZERO:
-        pose.turn = turned(turn_of(wrap_angle(path.move.angular * time)), pose.turn)
-        pose.position = plus(pose.position, turned(minus(path.start.turn, pose.turn), path.center))
-    pose.position = moved(pose.position, path.move.linear, time)
-    return pose
-
-
-cdef inline Box swept_box(const Space* space, uint32_t proxy, const Path* path) noexcept nogil:
-    cdef Box box = bound(path.shape, pose_at(path, ONE), ZERO)
-    include_box(&box, &space.broad.proxies[proxy].tight)
-    pad_box(&box, path.turning * lesser(magnitude(path.move.angular) * QUARTER, ONE))  # A corner's arc bulges.
-    return box
-
-
-cdef float time_of_impact(const Space* space, const Path* target, const Path* mover, bint is_sensor,
-                          Gap* gap, float* floor) noexcept nogil:
-    """When the mover is a little way into the target, or 1 if it would end no deeper than `floor` in any case."""
-    cdef float slop = space.scale.slop, inner = greater(mover.shape.inner, slop), time = ZERO, goal = ZERO, rate, last
-    cdef Pose end = seen_from(pose_at(target, ONE), pose_at(mover, ONE)), frame
-    cdef Vec relative = minus(mover.move.linear, target.move.linear)
-    cdef float turning = mover.turning + target.turning
-    cdef int advance
-    for advance in range(MAX_ADVANCES):
-        frame = pose_at(target, time)
-        gap[0] = gap_between(target.shape, mover.shape, seen_from(frame, pose_at(mover, time)))
-        if advance == 0:
-            if gap.distance < (ZERO if is_sensor else -inner):  # Too deep to tell which side it came from.
-                return ONE
-            floor[0] = ZERO
-            if not is_sensor:  # Whatever happens, its centre stays outside.
-                goal = greater(lesser(gap.distance, ZERO) - lesser(slop, inner * QUARTER), -inner * <float>0.75)
-                floor[0] = greater(goal - inner * FAST_SHARE, -inner * <float>0.75)
-        last = gap_along(target.shape, mover.shape, end, gap.normal)
-        if last >= floor[0] or last >= gap.distance:
-            return ONE
-        if gap.distance <= goal + lesser(slop, inner * QUARTER) * QUARTER:
-            break
-        rate = turning - dot(relative, turned(frame.turn, gap.normal))
-        if not gap.distance - goal < rate * (ONE - time):
-            return ONE
-        time += (gap.distance - goal) / rate
-    return time
-
-
-cdef int is_real(const Space* space, uint32_t a, uint32_t b, const Path* target, const Path* mover, float time,
-                 float floor, Vec* normal, IndexList* scratch) except -1 nogil:
-    """Whether seams and one-way sides let a hit stand. If so, gives its normal in the world."""
-    cdef Pose frame = pose_at(target, time), b_in_a = seen_from(frame, pose_at(mover, time))
-    cdef Manifold manifold
-    collide(target.shape, mover.shape, b_in_a, space.scale.slop, VAST, &manifold)
-    if not manifold.count:
-        return False
-    if space.broad.proxies[a].is_static or space.solids[space.broad.proxies[a].node].part_count > 1:
-        if manifold.count == 2 and greater(manifold.separations[0], manifold.separations[1]) > space.scale.reach:
-            if manifold.separations[1] < manifold.separations[0]:
-                manifold.points[0], manifold.separations[0] = manifold.points[1], manifold.separations[1]
-            manifold.count = 1
-        smooth_seams(space, a, b, b_in_a, &manifold, scratch)
-        if not manifold.count or gap_along(target.shape, mover.shape, seen_from(pose_at(target, ONE), pose_at(mover, ONE)),
-                                           manifold.normal) >= floor:
-            return False
-    normal[0] = turned(frame.turn, manifold.normal)
-    if is_set(space.parts[a].up) or is_set(space.parts[b].up):
-        if not map_get(&space.broad.contact_rows, pair_key(a, b)):  # It must not have been on its way through.
-            return not one_way_lets_through(space, a, b, b_in_a, &manifold, space.scale.slop, True)
-    return True
-
-
-cdef inline Vec move_at(const Path* path, float time, Vec local_point) noexcept nogil:
-    return moved(path.move.linear, left_of(turned(pose_at(path, time).turn, minus(local_point, path.center))),
-                 path.move.angular)
 
 
 cdef int find_targets(const SweepJob* job, uint32_t proxy, const Path* mover, IndexList* found) except -1 nogil:
@@ -186,9 +75,8 @@ cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 n
     cdef uint32_t node = space.graph.awake.items[impact.index - 1], proxy = space.solids[node].first_proxy, i, other
     cdef uint64_t key, first_key = 0
     cdef Path mover, target
-    cdef float time, floor
     cdef bint is_sensor
-    cdef Gap gap
+    cdef Meeting meeting
     cdef Vec normal
     bench.closing.count = 0
     while proxy:
@@ -202,15 +90,16 @@ cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 n
             if not is_sensor and space.graph.nodes[node].motion != DYNAMIC:
                 continue
             target, key = path_of(space, other), part_key(proxies[other].node, proxies[other].part)
-            time = time_of_impact(space, &target, &mover, is_sensor, &gap, &floor)
+            if not find_meeting(space, &target, &mover, is_sensor, impact.time, &meeting):
+                continue
             if is_sensor:
-                if time < ONE:
-                    add_touch(&bench.closing, other, proxy, (<uint32_t*>&time)[0])
-            elif (time < impact.time or (time == impact.time and key < first_key)) and is_real(
-                space, other, proxy, &target, &mover, time, floor, &normal, &bench.found
+                add_touch(&bench.closing, other, proxy, (<uint32_t*>&meeting.time)[0])
+            elif (meeting.time < impact.time or key < first_key) and is_real(
+                space, other, proxy, &target, &mover, &meeting, &normal, &bench.found
             ):
-                impact.time, first_key = time, key
-                impact.carry = scaled(normal, dot(move_at(&target, time, gap.point), normal) * (ONE - time))
+                impact.time, first_key = meeting.time, key
+                impact.carry = scaled(normal, dot(move_at(&target, meeting.time, meeting.gap.point), normal)
+                                      * (ONE - meeting.time))
                 if is_swept_too(job, proxies[other].node):  # It stops at the same place.
                     impact.carry = vec(ZERO, ZERO)
         proxy = proxies[proxy].next

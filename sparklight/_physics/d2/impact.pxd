@@ -1,0 +1,61 @@
+from libc.stdint cimport uint32_t
+
+from sparklight._physics.d2.angles cimport turn_of
+from sparklight._physics.d2.distance cimport Gap
+from sparklight._physics.d2.geometry cimport Convex, bound
+from sparklight._physics.d2.space cimport Space, Stride, stride_at
+from sparklight._physics.d2.vectors cimport Pose, Vec, left_of, length_of, minus, moved, plus, turned
+from sparklight._physics.numbers cimport ONE, QUARTER, ZERO, lesser, magnitude
+from sparklight._physics.tree cimport Box, include_box, pad_box
+from sparklight._physics.wide cimport wrap_angle
+from sparklight._state.memory cimport IndexList
+
+
+cdef struct Path:
+    # A part's way through the step.
+    const Convex* shape
+    Pose start
+    Vec center  # What it turns about, in its own frame.
+    Stride move
+
+
+cdef struct Meeting:
+    float time  # As a share of the step.
+    float floor  # A mover that would end no deeper than this is left to the solver.
+    Gap gap
+
+
+cdef bint find_meeting(const Space* space, const Path* target, const Path* mover, bint is_sensor, float latest,
+                       Meeting* meeting) noexcept nogil
+cdef int is_real(const Space* space, uint32_t a, uint32_t b, const Path* target, const Path* mover,
+                 const Meeting* meeting, Vec* normal, IndexList* scratch) except -1 nogil
+
+
+cdef inline Path path_of(const Space* space, uint32_t proxy) noexcept nogil:
+    cdef uint32_t node = space.broad.proxies[proxy].node
+    cdef Path path
+    path.shape, path.start, path.center = space.parts[proxy].shape, space.poses[node], space.masses[node].center
+    path.move = stride_at(space.solver.moves, space.graph.awake_index[node])[0]
+    return path
+
+
+cdef inline Pose pose_at(const Path* path, float time) noexcept nogil:
+    cdef Pose pose = path.start
+    if path.move.angular != ZERO:
+        pose.turn = turned(turn_of(wrap_angle(path.move.angular * time)), pose.turn)
+        pose.position = plus(pose.position, turned(minus(path.start.turn, pose.turn), path.center))
+    pose.position = moved(pose.position, path.move.linear, time)
+    return pose
+
+
+cdef inline Box swept_box(const Space* space, uint32_t proxy, const Path* path) noexcept nogil:
+    cdef Box box = bound(path.shape, pose_at(path, ONE), ZERO)
+    include_box(&box, &space.broad.proxies[proxy].tight)
+    cdef float turn = magnitude(path.move.angular)
+    pad_box(&box, (path.shape.outer + length_of(path.center)) * lesser(turn * turn * QUARTER, ONE + ONE))  # Arcs bulge.
+    return box
+
+
+cdef inline Vec move_at(const Path* path, float time, Vec local_point) noexcept nogil:
+    return moved(path.move.linear, left_of(turned(pose_at(path, time).turn, minus(local_point, path.center))),
+                 path.move.angular)

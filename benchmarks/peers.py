@@ -1,0 +1,65 @@
+"""Races Sparklight against Box2D 3.1 and Chipmunk: `python benchmarks/peers.py [COURSE...]`.
+
+Rounds are interleaved and each engine's best counts, in process CPU time. Adding and removing bodies is timed only
+where a course does it in every step. The peers come with the `peers` extra.
+"""
+
+import argparse
+import gc
+import statistics
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from courses import COURSES, Course, Thing
+from racers import Box2D, Pymunk, Racer, Sparklight, build
+
+ENGINES: dict[str, Callable[[bool], Racer]] = {"sparklight": Sparklight, "pyb2d3": Box2D, "pymunk": Pymunk}
+
+
+def run_round(engine: str, course: Course) -> tuple[float, float]:
+    """Microseconds a step, and the course's figure of quality."""
+    racer = ENGINES[engine](course.sleep)
+    settled = list(zip(course.things, build(racer, course), strict=True))
+    visitors = deque[tuple[Thing, Any]]()
+    gc.collect()
+    start = time.process_time()
+    for step in range(course.steps):
+        for thing in course.arrivals[step] if course.arrivals else ():
+            if len(visitors) == course.population:
+                racer.remove(visitors.popleft()[1])
+            visitors.append((thing, racer.add(thing)))
+        racer.step()
+    seconds = time.process_time() - start
+    moving = [(thing.position, racer.position(body)) for thing, body in [*settled, *visitors] if thing.kind == "dynamic"]
+    return seconds * 1e6 / course.steps, course.quality[1](*zip(*moving, strict=True))
+
+
+def main() -> None:
+    makers = {make.__name__: make for make in COURSES}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("courses", nargs="*", metavar="COURSE", help=f"any of: {', '.join(makers)}")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--without", action="append", default=[], choices=["pyb2d3", "pymunk"])
+    options = parser.parse_args()
+    if unknown := [name for name in options.courses if name not in makers]:
+        parser.error(f"no course is called {', '.join(unknown)}")
+    engines = [name for name in ENGINES if name not in options.without]
+    ratios: dict[str, list[float]] = {name: [] for name in engines[1:]}
+
+    print(f"{'course':15}{'engine':12}{'µs a step':>10}{'× ours':>8}  quality")
+    for name in options.courses or makers:
+        course = makers[name]()
+        rounds = [{engine: run_round(engine, course) for engine in engines} for _ in range(options.rounds)]
+        best = {engine: min(each[engine] for each in rounds) for engine in engines}
+        for engine, (micros, figure) in best.items():
+            ratio = micros / best["sparklight"][0]
+            ratios.get(engine, []).append(ratio)
+            print(f"{name:15}{engine:12}{micros:10.1f}{ratio:8.2f}  {course.quality[0]} {figure:.4g}", flush=True)
+    for engine, found in ratios.items():
+        print(f"{engine}: {statistics.geometric_mean(found):.2f} times ours (geometric mean), {min(found):.2f} at least")
+
+
+if __name__ == "__main__":
+    main()

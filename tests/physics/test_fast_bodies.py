@@ -10,7 +10,7 @@ SHOTS = {
     "box": box(0.1, 0.1),
     "needle": box(1, 0.02),
     "capsule": capsule(0.04, 0.5),
-    "triangle": polygon((-0.1, 0), (0.1, 0), (0, 0.3)),
+    "triangle": polygon((-0.1, -0.1), (0.1, -0.1), (0, 0.2)),
     "compound": [circle(0.05, offset=[-0.2, 0]), box(0.1, 0.1, offset=[0.2, 0])],
 }
 STAR = [((5 + 2 * (i % 2)) * math.cos(i * math.tau / 10), (5 + 2 * (i % 2)) * math.sin(i * math.tau / 10)) for i in range(10)]

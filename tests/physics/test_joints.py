@@ -98,10 +98,10 @@ def test_a_rod_takes_the_length_that_it_is_given(unit):
 
 @pytest.mark.parametrize("kind", ["revolute", "prismatic"])
 def test_a_motor_runs_up_to_its_limit_and_no_further(kind):
-    driven = joint("J", kind, "It", motor={"speed": 4, "max_force": 1000}, limits=[-1, 7])
+    driven = joint("J", kind, "It", motor={"speed": 4, "max_force": 1e6}, limits=[-1, 7])
     bench = Bench(weight("It", (0, 0)), driven, **WEIGHTLESS).step(60)
     assert [bench.get("J", "Joint/position"), bench.get("J", "Joint/speed")] == approx([4, 4], abs=0.03)
-    assert bench.step(120).get("J", "Joint/position") == approx(7, abs=0.15 if kind == "revolute" else 0.01)
+    assert bench.step(120).get("J", "Joint/position") == approx(7, abs=0.01)
 
 
 def test_a_slow_motor_does_not_fall_asleep():

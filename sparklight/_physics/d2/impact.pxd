@@ -4,7 +4,7 @@ from sparklight._physics.d2.angles cimport turn_of
 from sparklight._physics.d2.distance cimport Gap
 from sparklight._physics.d2.geometry cimport Convex, bound
 from sparklight._physics.d2.space cimport Space, Stride, stride_at
-from sparklight._physics.d2.vectors cimport Pose, Vec, left_of, length_of, minus, moved, plus, turned
+from sparklight._physics.d2.vectors cimport Pose, Vec, left_of, length_of, minus, moved, plus, scaled, turned
 from sparklight._physics.numbers cimport ONE, QUARTER, ZERO, lesser, magnitude
 from sparklight._physics.tree cimport Box, include_box, pad_box
 from sparklight._physics.wide cimport wrap_angle
@@ -21,14 +21,12 @@ cdef struct Path:
 
 cdef struct Meeting:
     float time  # As a share of the step.
-    float floor  # A mover that would end no deeper than this is left to the solver.
     Gap gap
 
 
-cdef bint find_meeting(const Space* space, const Path* target, const Path* mover, bint is_sensor, float latest,
-                       Meeting* meeting) noexcept nogil
-cdef int is_real(const Space* space, uint32_t a, uint32_t b, const Path* target, const Path* mover,
-                 const Meeting* meeting, Vec* normal, IndexList* scratch) except -1 nogil
+cdef bint find_crossing(const Space* space, const Path* target, const Path* mover, Meeting* meeting) noexcept nogil
+cdef int find_hit(const Space* space, uint32_t a, uint32_t b, const Path* target, const Path* mover, Meeting* meeting,
+                  IndexList* scratch) except -1 nogil
 
 
 cdef inline Path path_of(const Space* space, uint32_t proxy) noexcept nogil:
@@ -36,6 +34,11 @@ cdef inline Path path_of(const Space* space, uint32_t proxy) noexcept nogil:
     cdef Path path
     path.shape, path.start, path.center = space.parts[proxy].shape, space.poses[node], space.masses[node].center
     path.move = stride_at(space.solver.moves, space.graph.awake_index[node])[0]
+    return path
+
+
+cdef inline Path cut_short(Path path, float share) noexcept nogil:
+    path.move.linear, path.move.angular = scaled(path.move.linear, share), path.move.angular * share
     return path
 
 

@@ -4,15 +4,12 @@ from sparklight._physics.broad_phase cimport pair_key
 from sparklight._physics.d2.distance cimport gap_along, gap_between
 from sparklight._physics.d2.manifolds cimport Manifold, collide
 from sparklight._physics.d2.space cimport is_set
-from sparklight._physics.d2.surfaces cimport one_way_lets_through, smooth_seams
+from sparklight._physics.d2.surfaces cimport has_seams, one_way_lets_through, smooth_seams
 from sparklight._physics.d2.vectors cimport seen_from
 from sparklight._physics.numbers cimport HALF, greater
 from sparklight._physics.tuning cimport FAST_SHARE
 from sparklight._state.keymap cimport map_get
 
-
-cdef extern from * nogil:
-    const float DEEPEST_SHARE "0.75f"  # Of the mover's inner radius. Whatever happens, its centre stays outside.
 
 cdef enum:
     MAX_AXES = 12
@@ -41,23 +38,19 @@ cdef float close_axis(const Path* target, const Path* mover, const Meeting* meet
     return early
 
 
-cdef bint find_meeting(const Space* space, const Path* target, const Path* mover, bint is_sensor, float latest,
+cdef bint find_meeting(const Path* target, const Path* mover, float goal, float floor, float tolerance, float latest,
                        Meeting* meeting) noexcept nogil:
-    """Finds when the mover is a little way into the target, unless that is after `latest`."""
-    cdef float inner = greater(mover.shape.inner, space.scale.slop), depth = lesser(space.scale.slop, inner * QUARTER)
-    cdef float tolerance = depth * QUARTER, goal = -tolerance, last
+    """Finds when the gap shrinks to `goal`, unless that is after `latest` or it would end above `floor` anyway.
+
+    The meeting must hold the gap at the start.
+    """
     cdef Pose end = relative_at(target, mover, ONE)
+    cdef float last
     cdef int _
-    meeting.time, meeting.floor = ZERO, -depth
-    meeting.gap = gap_between(target.shape, mover.shape, seen_from(target.start, mover.start))
-    if meeting.gap.distance < (ZERO if is_sensor else -inner):  # Too deep to tell which side it came from.
-        return False
-    if not is_sensor:
-        goal = greater(lesser(meeting.gap.distance, ZERO) - depth, -inner * DEEPEST_SHARE)
-        meeting.floor = greater(goal - inner * FAST_SHARE, -inner * DEEPEST_SHARE)
+    meeting.time = ZERO
     for _ in range(MAX_AXES):
         last = gap_along(target.shape, mover.shape, end, meeting.gap.normal)
-        if not (last < meeting.floor and last < meeting.gap.distance):
+        if not (last < floor and last < meeting.gap.distance):
             return False
         if meeting.gap.distance <= goal + tolerance * <float>1.5:
             break
@@ -68,23 +61,55 @@ cdef bint find_meeting(const Space* space, const Path* target, const Path* mover
     return True
 
 
-cdef int is_real(const Space* space, uint32_t a, uint32_t b, const Path* target, const Path* mover,
-                 const Meeting* meeting, Vec* normal, IndexList* scratch) except -1 nogil:
-    """Whether seams and one-way sides let a meeting stand. If so, gives its normal in the world."""
-    cdef Pose b_in_a = relative_at(target, mover, meeting.time)
+cdef inline Gap first_gap(const Path* target, const Path* mover) noexcept nogil:
+    return gap_between(target.shape, mover.shape, seen_from(target.start, mover.start))
+
+
+cdef bint find_crossing(const Space* space, const Path* target, const Path* mover, Meeting* meeting) noexcept nogil:
+    """When two parts that start apart first overlap. It is for sensors."""
+    cdef float depth = lesser(space.scale.slop, greater(mover.shape.inner, space.scale.slop) * QUARTER) * HALF
+    meeting.gap = first_gap(target, mover)
+    return meeting.gap.distance >= ZERO and find_meeting(target, mover, -depth, -depth, depth * HALF, ONE, meeting)
+
+
+cdef bint find_core_hit(const Path* target, const Path* mover, float inner, float latest, Meeting* meeting) noexcept nogil:
+    """The last defence: a small circle at the centre stops at anything, seam or not."""
+    cdef Convex core = mover.shape[0]
+    cdef Path path = mover[0]
+    core.corners, core.count, core.radius, core.is_rectangle = &core.center, 1, inner * QUARTER, False
+    path.shape = &core
+    meeting.gap = first_gap(target, &path)
+    if meeting.gap.distance < -core.radius:  # The centre is inside, so there is no telling which side it came from.
+        return False
+    return find_meeting(target, &path, ZERO, ZERO, core.radius * QUARTER, latest, meeting)
+
+
+cdef int find_hit(const Space* space, uint32_t a, uint32_t b, const Path* target, const Path* mover, Meeting* meeting,
+                  IndexList* scratch) except -1 nogil:
+    """Whether, and when, the mover must stop at the target: a little deeper in than it starts."""
+    cdef float inner = greater(mover.shape.inner, space.scale.slop), depth = lesser(space.scale.slop, inner * QUARTER)
+    cdef bint is_one_way = is_set(space.parts[a].up) or is_set(space.parts[b].up), is_hit = False
+    cdef Gap start = first_gap(target, mover)
+    cdef float goal = lesser(start.distance, ZERO) - depth, floor = goal - inner * FAST_SHARE
     cdef Manifold manifold
-    collide(target.shape, mover.shape, b_in_a, space.scale.slop, space.scale.reach, &manifold)
-    if not manifold.count:  # The rounds ran out short of the goal, and it is safer to stop there than to go on.
-        normal[0] = turned(pose_at(target, meeting.time).turn, meeting.gap.normal)
-        return True
-    if space.broad.proxies[a].is_static or space.solids[space.broad.proxies[a].node].part_count > 1:
-        smooth_seams(space, a, b, b_in_a, &manifold, scratch)
-        if not manifold.count:
-            return False
-        if gap_along(target.shape, mover.shape, relative_at(target, mover, ONE), manifold.normal) >= meeting.floor:
-            return False
-    normal[0] = turned(pose_at(target, meeting.time).turn, manifold.normal)
-    if is_set(space.parts[a].up) or is_set(space.parts[b].up):
-        if not map_get(&space.broad.contact_rows, pair_key(a, b)):  # It must not have been on its way through.
-            return not one_way_lets_through(space, a, b, b_in_a, &manifold, space.scale.slop, True)
-    return True
+    cdef Pose b_in_a
+    cdef Meeting core
+    meeting.gap = start
+    if find_meeting(target, mover, goal, floor, depth * QUARTER, ONE, meeting):
+        b_in_a = relative_at(target, mover, meeting.time)
+        collide(target.shape, mover.shape, b_in_a, space.scale.slop, space.scale.reach, &manifold)
+        is_hit = True  # Even with no points: then the rounds ran out, and it is safer to stop than to go on.
+        if manifold.count and is_one_way and not map_get(&space.broad.contact_rows, pair_key(a, b)):
+            if one_way_lets_through(space, a, b, b_in_a, &manifold, space.scale.slop, True):
+                return False
+        if manifold.count and has_seams(space, a):
+            smooth_seams(space, a, b, b_in_a, &manifold, scratch)
+            is_hit = manifold.count and gap_along(target.shape, mover.shape, relative_at(target, mover, ONE),
+                                                  manifold.normal) < floor
+            meeting.gap.normal = manifold.normal
+    elif start.distance >= ZERO:
+        return False
+    if (start.distance < ZERO or not is_hit) and not is_one_way:
+        if find_core_hit(target, mover, inner, meeting.time if is_hit else ONE, &core):
+            meeting[0], is_hit = core, True
+    return is_hit

@@ -186,6 +186,7 @@ cdef inline wide solve_free_row(const Space* space, JointBlock* block, wide spee
     """Returns the impulse that spring, motor and limits add."""
     cdef Softness soft = space.scale.joint
     cdef wide zero = all_of(ZERO), mass = block.free_mass, change, total, room, direction
+    cdef wide rate = all_of(space.scale.substep_rate)
     cdef int side
     if relaxes:  # A real spring's bias is no error to take back.
         change = -mass * block.is_locked * speed
@@ -193,17 +194,20 @@ cdef inline wide solve_free_row(const Space* space, JointBlock* block, wide spee
         change = (-mass * (block.spring_mass_scale * speed + block.spring_gain * (block.errors[2] - block.target))
                   - block.spring_impulse_scale * block.impulses[SPRING])
     total = accumulate(&block.impulses[SPRING], change, -block.spring_limit, block.spring_limit)
-    change = select(less(zero, block.is_wheel), zero, mass * (block.motor_speed - speed - block.free_stiffness * total))
+    # Limits are soft, so a strong motor would press through. It aims to stop at them instead.
+    change = wide_clamp(block.motor_speed, wide_min(block.limits[0] - block.errors[2], zero) * rate,
+                        wide_max(block.limits[1] - block.errors[2], zero) * rate)
+    change = select(less(zero, block.is_wheel), zero, mass * (change - speed - block.free_stiffness * total))
     total = total + accumulate(&block.impulses[MOTOR], change, -block.motor_limit, block.motor_limit)
     for side in range(2):
         direction = all_of(-ONE if side else ONE)
         room = direction * (block.errors[2] - block.limits[side])
         change = direction * (speed + block.free_stiffness * total)
         if relaxes:
-            change = mass * (change + wide_max(room, zero) * all_of(space.scale.substep_rate))
+            change = mass * (change + wide_max(room, zero) * rate)
         else:
             change = select(
-                less(zero, room), mass * (change + room * all_of(space.scale.substep_rate)),
+                less(zero, room), mass * (change + room * rate),
                 mass * all_of(soft.mass_scale) * (change + room * all_of(soft.bias_rate))
                 + all_of(soft.impulse_scale) * block.impulses[LOWER + side],
             )

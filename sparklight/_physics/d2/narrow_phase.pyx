@@ -7,7 +7,7 @@ from sparklight._physics.d2.geometry cimport Convex
 from sparklight._physics.d2.manifolds cimport Manifold, collide
 from sparklight._physics.d2.rows cimport BodyRow, ImpulseRow, ManifoldRow
 from sparklight._physics.d2.space cimport Part, Workbench, body_of, contact_flags, is_set, manifold_at
-from sparklight._physics.d2.surfaces cimport one_way_lets_through, smooth_seams
+from sparklight._physics.d2.surfaces cimport has_seams, one_way_lets_through, smooth_seams
 from sparklight._physics.d2.vectors cimport (
     Pose,
     dot,
@@ -68,14 +68,13 @@ cdef float closing_speed(const Space* space, uint32_t node_a, uint32_t node_b, V
 cdef inline int build_manifold(const Space* space, uint32_t a, uint32_t b, bint is_new, Workbench* bench,
                                ManifoldRow* row) except -1 nogil:
     """Returns the number of points. With none, the row is left as it was."""
-    cdef const Proxy* proxy = &space.broad.proxies[a]
-    cdef uint32_t node_a = proxy.node, node_b = space.broad.proxies[b].node
+    cdef uint32_t node_a = space.broad.proxies[a].node, node_b = space.broad.proxies[b].node
     cdef const Part* first = &space.parts[a]
     cdef const Part* second = &space.parts[b]
     cdef Pose b_in_a = seen_from(space.poses[node_a], space.poses[node_b])
     cdef Manifold manifold
     collide(first.shape, second.shape, b_in_a, space.scale.slop, space.scale.reach, &manifold)
-    if manifold.count and (proxy.is_static or proxy.part or proxy.next):
+    if manifold.count and has_seams(space, a):
         smooth_seams(space, a, b, b_in_a, &manifold, &bench.found)
     if not manifold.count:
         return 0

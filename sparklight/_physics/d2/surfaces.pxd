@@ -10,3 +10,7 @@ cdef int smooth_seams(const Space* space, uint32_t a, uint32_t b, Pose b_in_a, M
                       IndexList* scratch) except -1 nogil
 cdef bint one_way_lets_through(const Space* space, uint32_t a, uint32_t b, Pose b_in_a, const Manifold* manifold,
                                float approach, bint is_new) noexcept nogil
+
+
+cdef inline bint has_seams(const Space* space, uint32_t proxy) noexcept nogil:
+    return space.broad.proxies[proxy].is_static or space.broad.proxies[proxy].part or space.broad.proxies[proxy].next

@@ -15,6 +15,8 @@ from sparklight._physics.d2.vectors cimport (
     length_of,
     minus,
     moved,
+    opposite,
+    plus,
     seen_from,
     to_inner,
     to_outer,
@@ -22,8 +24,8 @@ from sparklight._physics.d2.vectors cimport (
     unit,
     unturned,
 )
-from sparklight._physics.numbers cimport HALF, TWO, VAST, ZERO, clamp, lesser
-from sparklight._physics.tree cimport Box, boxes_overlap, include_box, pad_box, tree_query
+from sparklight._physics.numbers cimport HALF, ONE, TWO, VAST, ZERO, clamp, greater, lesser
+from sparklight._physics.tree cimport Box, boxes_overlap, tree_query
 from sparklight._physics.tuning cimport ONE_WAY_COSINE
 from sparklight._state.memory cimport push
 
@@ -41,6 +43,7 @@ cdef struct Seam:
     const Space* space
     uint32_t a
     uint32_t b
+    Pose b_in_a
     Vec visitor  # The centre of the other part.
     IndexList* neighbours
 
@@ -61,24 +64,17 @@ cdef bint is_solid_to_visitor(const Seam* seam, uint32_t neighbour) noexcept nog
     return filters_agree(&proxies[neighbour], &proxies[seam.b])
 
 
-cdef int find_neighbours(Seam* seam, const Manifold* manifold) except -1 nogil:
-    """Lists the other parts of the surface that are near the manifold."""
+cdef int find_neighbours(Seam* seam, Vec start, Vec end) except -1 nogil:
+    """Lists the other parts of the surface that are near a line."""
     cdef const Space* space = seam.space
     cdef const Proxy* proxies = space.broad.proxies
     cdef const Proxy* own = &proxies[seam.a]
     cdef IndexList* found = seam.neighbours
     cdef uint32_t i, other, kept = 0
-    cdef Box near, box
-    cdef Vec point
-    for i in range(manifold.count):
-        point = to_outer(space.poses[own.node],
-                         moved(manifold.points[i], manifold.normal, -manifold.separations[i] * HALF))
-        box.low[0] = box.high[0] = point.x
-        box.low[1] = box.high[1] = point.y
-        if i == 0:
-            near = box
-        include_box(&near, &box)
-    pad_box(&near, space.scale.reach)
+    cdef Box near
+    start, end = to_outer(space.poses[own.node], start), to_outer(space.poses[own.node], end)
+    near.low[0], near.high[0] = lesser(start.x, end.x), greater(start.x, end.x)
+    near.low[1], near.high[1] = lesser(start.y, end.y), greater(start.y, end.y)
     found.count = 0
     if own.is_static or space.solids[own.node].part_count > FEW_PARTS:
         tree_query(&space.broad.trees[own.is_static], &near, found)
@@ -97,12 +93,13 @@ cdef int find_neighbours(Seam* seam, const Manifold* manifold) except -1 nogil:
     return 0
 
 
-cdef bint is_hidden(const Seam* seam, Vec probe) noexcept nogil:
+cdef int is_hidden(Seam* seam, Vec probe) except -1 nogil:
     """Whether a point just off the surface lies in a neighbour, or behind one as the visitor sees it."""
     cdef uint32_t i
     cdef const Convex* shape
     cdef Pose pose
     cdef Vec start, sight, ignored
+    find_neighbours(seam, probe, seam.visitor)
     for i in range(seam.neighbours.count):
         shape = seam.space.parts[seam.neighbours.items[i]].shape
         pose = pose_of_neighbour(seam, seam.neighbours.items[i])
@@ -114,22 +111,27 @@ cdef bint is_hidden(const Seam* seam, Vec probe) noexcept nogil:
     return False
 
 
-cdef bint is_face_covered(const Seam* seam, const Manifold* manifold) noexcept nogil:
-    """Probes the touched stretch and a little beyond it: a wall's foot is not covered by the floor that it is on."""
+cdef int is_face_covered(Seam* seam, const Manifold* manifold) except -1 nogil:
+    """Probes where it is touched, and at both ends of the visitor: a wall's foot is not covered by its floor."""
     cdef const Convex* shape = seam.space.parts[seam.a].shape
-    cdef float slop = seam.space.scale.slop, reach = seam.space.scale.reach
+    cdef const Convex* visitor = seam.space.parts[seam.b].shape
     cdef Vec normal = shape.normals[manifold.face], along = left_of(normal), corner = shape.corners[manifold.face]
     cdef float length = dot(minus(shape.corners[(manifold.face + 1) % shape.count], corner), along)
-    cdef float inset = lesser(slop, length) * HALF
-    cdef float low = clamp(dot(minus(manifold.points[0], corner), along) - reach, inset, length - inset)
-    cdef float high = clamp(dot(minus(manifold.points[manifold.count - 1], corner), along) + reach,
-                            inset, length - inset)
-    cdef Vec start = moved(corner, normal, shape.radius + slop)
-    return (is_hidden(seam, moved(start, along, (low + high) * HALF)) and is_hidden(seam, moved(start, along, low))
-            and is_hidden(seam, moved(start, along, high)))
+    cdef float inset = lesser(seam.space.scale.slop, length) * HALF, place
+    cdef Vec start = moved(corner, normal, shape.radius + seam.space.scale.slop)
+    cdef int probe
+    for probe in range(3):
+        if probe == 0:
+            place = dot(plus(manifold.points[0], manifold.points[manifold.count - 1]), along) * HALF
+        else:
+            place = farthest_along(visitor, unturned(seam.b_in_a.turn, along if probe == 1 else opposite(along)))
+            place = dot(seam.b_in_a.position, along) + (place + visitor.radius) * (ONE if probe == 1 else -ONE)
+        if not is_hidden(seam, moved(start, along, clamp(place - dot(corner, along), inset, length - inset))):
+            return False
+    return True
 
 
-cdef bint is_corner_covered(const Seam* seam, const Manifold* manifold) noexcept nogil:
+cdef int is_corner_covered(Seam* seam, const Manifold* manifold) except -1 nogil:
     """Whether a neighbour meets the corner and goes on from it, ahead of the plane of contact."""
     cdef uint32_t deepest = manifold.count == 2 and manifold.separations[1] < manifold.separations[0], i, k
     cdef Vec corner = moved(manifold.points[deepest], manifold.normal, -manifold.separations[deepest] * HALF)
@@ -138,6 +140,7 @@ cdef bint is_corner_covered(const Seam* seam, const Manifold* manifold) noexcept
     cdef Pose pose
     cdef Gap gap
     cdef Vec normal, start, onward
+    find_neighbours(seam, corner, corner)
     for i in range(seam.neighbours.count):
         shape = seam.space.parts[seam.neighbours.items[i]].shape
         pose = pose_of_neighbour(seam, seam.neighbours.items[i])
@@ -154,9 +157,6 @@ cdef bint is_corner_covered(const Seam* seam, const Manifold* manifold) noexcept
 
 
 cdef inline int is_covered(Seam* seam, const Manifold* manifold) except -1 nogil:
-    find_neighbours(seam, manifold)
-    if not seam.neighbours.count:
-        return False
     return is_corner_covered(seam, manifold) if manifold.face < 0 else is_face_covered(seam, manifold)
 
 
@@ -165,10 +165,10 @@ cdef int smooth_seams(const Space* space, uint32_t a, uint32_t b, Pose b_in_a, M
     """Moves a covered manifold to the nearest open face of `a` that the visitor is in front of, or empties it."""
     cdef const Convex* shape = space.parts[a].shape
     cdef const Convex* other = space.parts[b].shape
-    cdef Seam seam = Seam(space, a, b, to_outer(b_in_a, other.center), scratch)
+    cdef Seam seam = Seam(space, a, b, b_in_a, to_outer(b_in_a, other.center), scratch)
     if not is_covered(&seam, manifold):
         return 0
-    cdef bint is_buried = gap_to_point(shape, seam.visitor).distance < ZERO
+    cdef bint is_buried = gap_to_point(shape, seam.visitor).distance < space.scale.slop * HALF
     cdef float best = -VAST, separation
     cdef Manifold trial
     cdef uint32_t face

@@ -7,10 +7,20 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from sparklight._physics.broad_phase cimport Proxy, may_touch, pair_key, part_key, unsettle
-from sparklight._physics.d2.impact cimport Meeting, Path, find_meeting, is_real, move_at, path_of, swept_box
+from sparklight._physics.d2.impact cimport (
+    Meeting,
+    Path,
+    cut_short,
+    find_crossing,
+    find_hit,
+    move_at,
+    path_of,
+    pose_at,
+    swept_box,
+)
 from sparklight._physics.d2.narrow_phase cimport goes_first
 from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, stride_at
-from sparklight._physics.d2.vectors cimport Vec, dot, length_of, moved, scaled, vec
+from sparklight._physics.d2.vectors cimport Vec, dot, length_of, moved, scaled, turned, vec
 from sparklight._physics.graph cimport DYNAMIC, KINEMATIC
 from sparklight._physics.ledger cimport Touch, add_touch, announce, open_contact, sort_touches, touch_at, touch_count
 from sparklight._physics.numbers cimport ONE, VAST, ZERO, greater, magnitude
@@ -25,6 +35,7 @@ from sparklight._state.store cimport EventRow
 cdef enum:
     BODIES_A_SLICE = 512
     SWEEPS_A_SLICE = 32
+    MAX_SWEEPS = 4
 
 cdef struct SweepJob:
     Space* space
@@ -66,44 +77,53 @@ cdef inline bint is_swept_too(const SweepJob* job, uint32_t node) noexcept nogil
             and space.marks[space.graph.awake_index[node]] and body_of(space, node).bullet)
 
 
-cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 nogil:
-    """Finds a body's first hit, and then the sensors that it meets before that."""
+cdef int sweep_once(const SweepJob* job, Impact* impact, uint32_t worker) except -1 nogil:
+    """Shortens a body's way to its first hit, if it has one. On the whole way, it also notes sensors, with times."""
     cdef Space* space = job.space
     cdef Workbench* bench = &space.benches[worker]
     cdef IndexList* targets = &space.broad.scratch[worker].found
     cdef const Proxy* proxies = space.broad.proxies
     cdef uint32_t node = space.graph.awake.items[impact.index - 1], proxy = space.solids[node].first_proxy, i, other
     cdef uint64_t key, first_key = 0
-    cdef Path mover, target
-    cdef bint is_sensor
+    cdef float way = impact.time, time
+    cdef Path mover, target, shortened
     cdef Meeting meeting
     cdef Vec normal
-    bench.closing.count = 0
     while proxy:
-        mover = path_of(space, proxy)
-        targets.count = 0
+        mover, targets.count = cut_short(path_of(space, proxy), way), 0
         if proxies[proxy].is_enabled:
             find_targets(job, proxy, &mover, targets)
         for i in range(targets.count):
             other = targets.items[i]
-            is_sensor = proxies[proxy].is_sensor or proxies[other].is_sensor
-            if not is_sensor and space.graph.nodes[node].motion != DYNAMIC:
-                continue
             target, key = path_of(space, other), part_key(proxies[other].node, proxies[other].part)
-            if not find_meeting(space, &target, &mover, is_sensor, impact.time, &meeting):
-                continue
-            if is_sensor:
-                add_touch(&bench.closing, other, proxy, (<uint32_t*>&meeting.time)[0])
-            elif (meeting.time < impact.time or key < first_key) and is_real(
-                space, other, proxy, &target, &mover, &meeting, &normal, &bench.found
-            ):
-                impact.time, first_key = meeting.time, key
-                impact.carry = scaled(normal, dot(move_at(&target, meeting.time, meeting.gap.point), normal)
-                                      * (ONE - meeting.time))
-                if is_swept_too(job, proxies[other].node):  # It stops at the same place.
-                    impact.carry = vec(ZERO, ZERO)
+            shortened = cut_short(target, way)
+            if proxies[proxy].is_sensor or proxies[other].is_sensor:
+                if way == ONE and find_crossing(space, &target, &mover, &meeting):
+                    add_touch(&bench.closing, other, proxy, (<uint32_t*>&meeting.time)[0])
+            elif space.graph.nodes[node].motion == DYNAMIC and find_hit(space, other, proxy, &shortened, &mover,
+                                                                        &meeting, &bench.found):
+                time = meeting.time * way
+                if time < impact.time or (time == impact.time and key < first_key):
+                    impact.time, first_key = time, key
+                    normal = turned(pose_at(&target, time).turn, meeting.gap.normal)
+                    impact.carry = scaled(normal, dot(move_at(&target, time, meeting.gap.point), normal) * (ONE - time))
+                    if is_swept_too(job, proxies[other].node):  # It stops at the same place.
+                        impact.carry = vec(ZERO, ZERO)
         proxy = proxies[proxy].next
+    return impact.time < way
+
+
+cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 nogil:
+    cdef Space* space = job.space
+    cdef Workbench* bench = &space.benches[worker]
+    cdef float turn = magnitude(stride_at(space.solver.moves, impact.index).angular)
+    cdef uint32_t i
     cdef Touch touch
+    bench.closing.count = 0
+    # A corner that swings out and back is clear at the end of the whole way, but may not be where that is cut.
+    for i in range(MAX_SWEEPS):
+        if not sweep_once(job, impact, worker) or turn * impact.time < <float>0.1:
+            break
     for i in range(touch_count(&bench.closing)):
         touch = touch_at(&bench.closing, i)
         if (<float*>&touch.tag)[0] < impact.time:

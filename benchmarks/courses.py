@@ -96,7 +96,9 @@ def mixed_pile() -> Course:
     dice, things, y = Random(1), tub(60, 120), 0.0
     for radius in [0.2, 0.5, 0.2, 1, 0.3, 0.2, 2] * 3:
         count = int(58 / (2.1 * radius))
-        things += [Thing(((i + 0.5) * 58 / count - 29, y + 1.1 * radius), [any_shape(dice, radius)]) for i in range(count)]
+        things += [
+            Thing(((i + 0.5) * 58 / count - 29, y + 1.1 * radius), [any_shape(dice, radius)]) for i in range(count)
+        ]
         y += 2.2 * radius
     return Course(things, 500, MEAN_HEIGHT)
 
@@ -121,7 +123,9 @@ def fountain() -> Course:
 def sleepy_level() -> Course:
     """20,000 tiles, 8,000 crates asleep on them, and 100 balls that a paddle keeps stirring."""
     tiles = [Thing((x + 40.0, y * 8 - 0.5), [box(1, 1)], "static") for y in range(20) for x in range(1000)]
-    crates = [Thing((x * 5 + 40.0, y * 8 + h + 0.5), [box(1, 1)]) for y in range(20) for x in range(200) for h in (0, 1)]
+    crates = [
+        Thing((x * 5 + 40.0, y * 8 + h + 0.5), [box(1, 1)]) for y in range(20) for x in range(200) for h in (0, 1)
+    ]
     balls = [Thing((i % 10 - 4.5, 7 + i // 10), [circle(0.4)]) for i in range(100)]
     paddle = Thing((0, 3.2), [box(6, 0.5)], "kinematic", 1.5)
     return Course([*tub(11, 30), *tiles, *crates, *balls, paddle], 600, MEAN_HEIGHT, sleep=True, warm_up=90)
@@ -143,4 +147,13 @@ def chains() -> Course:
     return Course(things, 300, ("widest gap", widest_gap), hinges)
 
 
-COURSES: list[Callable[[], Course]] = [small_pyramid, pyramid, pyramids, mixed_pile, drum, fountain, sleepy_level, chains]
+COURSES: list[Callable[[], Course]] = [
+    small_pyramid,
+    pyramid,
+    pyramids,
+    mixed_pile,
+    drum,
+    fountain,
+    sleepy_level,
+    chains,
+]

@@ -32,7 +32,9 @@ def run_round(engine: str, course: Course) -> tuple[float, float]:
             visitors.append((thing, racer.add(thing)))
         racer.step()
     seconds = time.process_time() - start
-    moving = [(thing.position, racer.position(body)) for thing, body in [*settled, *visitors] if thing.kind == "dynamic"]
+    moving = [
+        (thing.position, racer.position(body)) for thing, body in [*settled, *visitors] if thing.kind == "dynamic"
+    ]
     return seconds * 1e6 / course.steps, course.quality[1](*zip(*moving, strict=True))
 
 
@@ -58,7 +60,9 @@ def main() -> None:
             ratios.get(engine, []).append(ratio)
             print(f"{name:15}{engine:12}{micros:10.1f}{ratio:8.2f}  {course.quality[0]} {figure:.4g}", flush=True)
     for engine, found in ratios.items():
-        print(f"{engine}: {statistics.geometric_mean(found):.2f} times ours (geometric mean), {min(found):.2f} at least")
+        print(
+            f"{engine}: {statistics.geometric_mean(found):.2f} times ours (geometric mean), {min(found):.2f} at least"
+        )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,10 @@ def chain(*points, **fields):
 
 
 def fixed(name, position, collider, rotation=0):
-    return {"name": name, "components": {"Transform": {"position": list(position), "rotation": rotation}, "Collider": collider}}
+    return {
+        "name": name,
+        "components": {"Transform": {"position": list(position), "rotation": rotation}, "Collider": collider},
+    }
 
 
 def body(name, position, collider, rotation=0, **fields):

@@ -49,9 +49,14 @@ def test_a_slowly_rolling_ball_keeps_its_speed():
 
 
 def test_a_collision_keeps_momentum():
-    pair = body("A", (0, 0.3), box(1, 1, mass=2), velocity=[5, 0]), body("B", (3, 0), circle(0.5, mass=3, restitution=0.7))
+    pair = (
+        body("A", (0, 0.3), box(1, 1, mass=2), velocity=[5, 0]),
+        body("B", (3, 0), circle(0.5, mass=3, restitution=0.7)),
+    )
     bench = Bench(*pair, gravity=[0, 0]).step(60)
-    assert [2 * a + 3 * b for a, b in zip(bench.velocity("A"), bench.velocity("B"), strict=True)] == approx([10, 0], abs=1e-4)
+    assert [2 * a + 3 * b for a, b in zip(bench.velocity("A"), bench.velocity("B"), strict=True)] == approx(
+        [10, 0], abs=1e-4
+    )
     assert bench.velocity("B")[0] > 2
 
 
@@ -136,7 +141,10 @@ def test_an_event_names_the_collider_of_a_compound():
 def test_a_kinematic_body_trips_a_static_sensor():
     walker = crate("It", -3, 0, type="kinematic", velocity=[3, 0])
     bench = Bench(fixed("Zone", (0, 0), box(1, 1, sensor=True)), walker).step(120)
-    assert [(event.kind, round(event.frame / 20)) for event in bench.events] == [("sensor_enter", 2), ("sensor_exit", 4)]
+    assert [(event.kind, round(event.frame / 20)) for event in bench.events] == [
+        ("sensor_enter", 2),
+        ("sensor_exit", 4),
+    ]
 
 
 def test_a_body_whose_state_stops_being_finite_is_frozen_and_the_rest_go_on():

@@ -13,12 +13,18 @@ SHOTS = {
     "triangle": polygon((-0.1, -0.1), (0.1, -0.1), (0, 0.2)),
     "compound": [circle(0.05, offset=[-0.2, 0]), box(0.1, 0.1, offset=[0.2, 0])],
 }
-STAR = [((5 + 2 * (i % 2)) * math.cos(i * math.tau / 10), (5 + 2 * (i % 2)) * math.sin(i * math.tau / 10)) for i in range(10)]
+STAR = [
+    ((5 + 2 * (i % 2)) * math.cos(i * math.tau / 10), (5 + 2 * (i % 2)) * math.sin(i * math.tau / 10))
+    for i in range(10)
+]
 SQUARE = [(-5, -5), (5, -5), (5, 5), (-5, 5)]
 PENS = {
     "star-chain": ([fixed("Pen", (0, 0), chain(*STAR, loop=True))], STAR),
     "thin-walls": (
-        [fixed(f"Wall{i}", place, box(10.02, 0.02), i * math.pi / 2) for i, place in enumerate([(0, 5), (5, 0), (0, -5), (-5, 0)])],
+        [
+            fixed(f"Wall{i}", place, box(10.02, 0.02), i * math.pi / 2)
+            for i, place in enumerate([(0, 5), (5, 0), (0, -5), (-5, 0)])
+        ],
         SQUARE,
     ),
     "kinematic": ([body("Pen", (0, 0), chain(*SQUARE, loop=True), type="kinematic")], SQUARE),
@@ -83,7 +89,9 @@ def test_a_sensor_that_is_crossed_within_a_step_is_entered_and_left(sensor, unit
 
 def test_a_sensor_behind_a_wall_is_not_entered(unit):
     behind = fixed("Gate", (8, 0), box(0.05, 2, sensor=True))
-    bench = Bench(behind, fixed("Wall", (7, 0), box(0.05, 2)), body("Shot", (0, 0), circle(0.05), velocity=[300, 0]), unit=unit)
+    bench = Bench(
+        behind, fixed("Wall", (7, 0), box(0.05, 2)), body("Shot", (0, 0), circle(0.05), velocity=[300, 0]), unit=unit
+    )
     assert [event.kind for event in bench.step(3).events] == ["collision_begin"]
     assert bench.events[0].fields["speed"] == approx(300 * unit, rel=1e-3)
 

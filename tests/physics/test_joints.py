@@ -30,7 +30,9 @@ def test_a_pendulum_has_its_period_and_keeps_its_swing(limits, unit):
 @pytest.mark.parametrize("mass", [0.1, 500])
 @pytest.mark.parametrize("kind", ["distance", "prismatic", "wheel", "revolute", "weld"])
 def test_a_spring_has_its_frequency_whatever_it_carries(kind, mass, unit):
-    ends = {"distance": {"anchor_b": [0, -3]}, "prismatic": {"axis": [0, 1]}, "wheel": {}}.get(kind, {"anchor": [-2, 0]})
+    ends = {"distance": {"anchor_b": [0, -3]}, "prismatic": {"axis": [0, 1]}, "wheel": {}}.get(
+        kind, {"anchor": [-2, 0]}
+    )
     spring = joint("J", kind, "Bob", spring={"hertz": 1.5}, **ends)
     bench = Bench(weight("Bob", (0, 0), mass, velocity=[0, 0.5]), spring, unit=unit, **WEIGHTLESS)
     ys = [bench.step().position("Bob")[1] for _ in range(300)]
@@ -61,7 +63,10 @@ def test_effort_is_held_until_changed_and_reads_back_in_columns():
     bench.step(120)
     assert bench.world.column("Joint", "speed").tolist() == approx([6, 10], rel=1e-3)
     assert bench.world.column("Joint", "position").tolist() == approx([6, 10], rel=0.005)  # Past a whole turn.
-    assert bench.world.column("Joint", "reaction_force").tolist() == [approx([0, 6], abs=1e-3), approx([0, 0], abs=1e-3)]
+    assert bench.world.column("Joint", "reaction_force").tolist() == [
+        approx([0, 6], abs=1e-3),
+        approx([0, 0], abs=1e-3),
+    ]
     assert bench.get("Hinge", "Joint/reaction_torque") == approx(20, rel=1e-3)
     bench.world.set_column("Joint", "effort", [0, 0])
     assert bench.step(30).world.column("Joint", "speed").tolist() == approx([6, 10], rel=1e-3)

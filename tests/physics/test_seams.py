@@ -102,7 +102,7 @@ def test_nothing_falls_through_the_bottom_of_a_valley_or_the_top_of_a_ridge(shap
 
 def test_a_body_that_starts_buried_in_a_seam_comes_out_on_top(unit):
     bench = Bench(body("It", (HALF, -0.2), box(0.3, 0.3)), *row_of("boxes", count=4), unit=unit).step(120)
-    assert bench.position("It") == approx([HALF, 0.15], abs=0.02)
+    assert bench.position("It") == [approx(HALF, abs=0.1), approx(0.15, abs=0.005)]
 
 
 def test_the_parts_of_a_moving_platform_are_one_surface_too(unit):

@@ -75,7 +75,9 @@ def test_every_shape_rests_on_every_other_and_sleeps(ground, shape, height, unit
 
 
 def test_a_chain_is_solid_from_below_too(unit):
-    bench = Bench(fixed("Roof", (0, 2), chain((-2, 0), (2, 0))), body("It", (0, 0), box(1, 1)), unit=unit, gravity=[0, 9])
+    bench = Bench(
+        fixed("Roof", (0, 2), chain((-2, 0), (2, 0))), body("It", (0, 0), box(1, 1)), unit=unit, gravity=[0, 9]
+    )
     assert bench.step(90).position("It") == approx([0, 1.5], abs=0.005)
 
 

@@ -53,9 +53,9 @@ cdef inline double shortest_positive(float size) except -1:
 
 cdef double shortest(float value) except? -1:
     """The float64 with the fewest decimal digits that rounds to this float32."""
-    if 0 < value <= FLT_MAX:
+    if <double>value > 0 and value <= FLT_MAX:
         return shortest_positive(value)
-    return -shortest_positive(-value) if -FLT_MAX <= value < 0 else <double>value
+    return -shortest_positive(-value) if <double>value < 0 and value >= -FLT_MAX else <double>value
 
 
 cdef double wrap_angle(double angle) noexcept:

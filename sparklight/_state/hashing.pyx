@@ -22,11 +22,13 @@ cdef enum:
 cdef const uint64_t P32_1 = 0x9E3779B1U
 cdef const uint64_t P32_2 = 0x85EBCA77U
 cdef const uint64_t P32_3 = 0xC2B2AE3DU
-cdef const uint64_t P64_1 = 0x9E3779B185EBCA87ULL
-cdef const uint64_t P64_2 = 0xC2B2AE3D27D4EB4FULL
-cdef const uint64_t P64_3 = 0x165667B19E3779F9ULL
-cdef const uint64_t P64_4 = 0x85EBCA77C2B2AE63ULL
-cdef const uint64_t P64_5 = 0x27D4EB2F165667C5ULL
+
+cdef extern from * nogil:  # Cython would write these in decimal and drop their suffix.
+    const uint64_t P64_1 "0x9E3779B185EBCA87ULL"
+    const uint64_t P64_2 "0xC2B2AE3D27D4EB4FULL"
+    const uint64_t P64_3 "0x165667B19E3779F9ULL"
+    const uint64_t P64_4 "0x85EBCA77C2B2AE63ULL"
+    const uint64_t P64_5 "0x27D4EB2F165667C5ULL"
 
 cdef bytes secret_bytes = bytes.fromhex(
     "b8fe6c3923a44bbe7c01812cf721ad1cded46de9839097db7240a4a4b7b3671f"

@@ -30,7 +30,7 @@ cdef int resize(void* array_address, size_t old_bytes, size_t new_bytes) except 
     allocations += 1
     cdef uint8_t lead = ALIGNMENT - <size_t>block % ALIGNMENT
     block += lead
-    block[-1] = lead
+    (block - 1)[0] = lead
     if old_bytes:
         memcpy(block, array[0], old_bytes)
     release(array[0])
@@ -40,7 +40,7 @@ cdef int resize(void* array_address, size_t old_bytes, size_t new_bytes) except 
 
 cdef void release(void* array) noexcept nogil:
     if array != NULL:
-        free(<uint8_t*>array - (<uint8_t*>array)[-1])
+        free(<uint8_t*>array - (<uint8_t*>array - 1)[0])
 
 
 cdef int grow(void* array_address, uint32_t* capacity, size_t needed, size_t item_size) except -1 nogil:

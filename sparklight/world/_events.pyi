@@ -1,10 +1,12 @@
-from typing import Any, final
+from typing import Any, Never, final
 
 from sparklight._core import Core
 from sparklight.world._views import Entity
 
 @final
 class Event:
+    def __init__(self, *_: Never, **__: Never) -> None:
+        """Raises TypeError: only a world makes events."""
     @property
     def frame(self) -> int: ...
     @property

@@ -1,4 +1,4 @@
-from typing import Any, Self, TypeVar, final, overload
+from typing import Any, Never, Self, TypeVar, final, overload
 
 from sparklight._core import Core
 from sparklight._state.component import Component
@@ -13,6 +13,8 @@ class Binding:
 
 @final
 class Entity(Reference):
+    def __init__(self, *_: Never, **__: Never) -> None:
+        """Raises TypeError: only a world makes entities."""
     @property
     def name(self) -> str | None: ...
     @property

@@ -1,3 +1,5 @@
+from typing import Self
+
 from _typeshed import ReadableBuffer
 
 from sparklight._state.store import Store
@@ -5,7 +7,7 @@ from sparklight._state.store import Store
 class Physics:
     """Adds its regions to the store: `physics` (one row, at its defaults), its components' tables, and its own."""
 
-    def __init__(self, store: Store, threads: int = 1) -> None: ...
+    def __new__(cls, store: Store, threads: int = 1) -> Self: ...
     def settings_edited(self) -> None:
         """After a write to the `physics` row. Wakes everything if gravity or `sleep` changed."""
     def edited(self, slot: int, effects: int) -> None:

@@ -1,16 +1,26 @@
-"""Builds every .pyx under sparklight/ as an extension of its own, in parallel."""
+"""Builds every .pyx under sparklight/ as an extension of its own: in parallel, and only if its inputs changed."""
 
+import hashlib
 import os
 import platform
+import re
 import shlex
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
-from Cython.Build import cythonize
+import Cython
+from Cython.Build.Dependencies import create_dependency_tree, cythonize
+from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 JOBS = os.cpu_count() or 1
+
+GENERATED = Path("build/cython")
+# In-place builds, editable installs and wheels all copy from here, so none repeats another's work.
+COMPILED = Path("build/extensions")
 
 DIRECTIVES = {
     "language_level": 3,
@@ -24,10 +34,18 @@ DIRECTIVES = {
 }
 
 # Equal bits need every operation rounded on its own, and no call into libm.
-GNU_FLAGS = ["-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-g0"]
+GNU_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-g0"]
 # A kernel's helpers take constants that must fold away, so `cdef inline` there is not left to the compiler.
 KERNEL_FLAGS = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
-GNU_WARNINGS = ["-Wdouble-promotion", "-Wno-sign-compare", "-Wno-unused-function", "-Wno-address", "-Wno-maybe-uninitialized", "-Wno-psabi"]
+GNU_WARNINGS = [
+    "-Wdouble-promotion",
+    "-Wno-sign-compare",
+    "-Wno-unused-function",
+    "-Wno-address",
+    "-Wno-maybe-uninitialized",
+    "-Wno-psabi",
+    "-Wno-unknown-warning-option",
+]
 MSVC_FLAGS = ["/fp:strict"]
 
 # A module called <kernel>_<path> is built only for the processors that can have that path.
@@ -59,32 +77,109 @@ def extensions() -> list[Extension]:
     return found
 
 
+def inputs_of(source: str) -> set[Path]:
+    """A .pyx, with every .pxd, .pxi and header that it reaches. Cython alone misses a header's own includes."""
+    found, waiting = set(), [Path(each) for each in create_dependency_tree().all_dependencies(source)]
+    while waiting:
+        path = waiting.pop().resolve()
+        if path not in found and path.is_file():
+            found.add(path)
+            for header in re.findall(r'(?:extern from|#\s*include) +"([^"]+)"', path.read_text("utf-8")):
+                waiting += [path.parent / header, Path(header)]
+    return found
+
+
+class Stamp:
+    """A digest of all that an extension was built from. File times would miss an edit made during a build."""
+
+    def __init__(self, source: str, product: Path, settings: object) -> None:
+        self.inputs, self.product, self.settings = inputs_of(source), product, repr(settings)
+        self.file = product.with_name(product.name + ".stamp")
+        self.at_start = self.digest()
+
+    def digest(self) -> str:
+        parts = sorted(hashlib.sha256(path.read_bytes()).digest() for path in self.inputs if path.exists())
+        return hashlib.sha256(self.settings.encode() + b"".join(parts)).hexdigest()
+
+    def is_current(self) -> bool:
+        return self.product.exists() and self.file.exists() and self.file.read_text() == self.at_start
+
+    def discard(self) -> None:
+        self.file.unlink(missing_ok=True)
+        self.product.unlink(missing_ok=True)
+
+    def record(self) -> None:
+        if self.digest() == self.at_start:
+            self.file.write_text(self.at_start)
+
+
 class Build(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or JOBS
 
-    def run(self) -> None:
-        if self.inplace:
-            # pip hands an editable install a new folder each time, which would rebuild everything.
-            self.build_lib, self.build_temp = "build/inplace", "build/objects"
-        super().run()
-
     def build_extensions(self) -> None:
+        self.fit_to_compiler()
+        wanted, destination = self.extensions, self.build_lib
+        self.stamps = {each.name: self.stamp_of(each) for each in wanted}
+        stale = [each for each in wanted if self.force or not self.stamps[each.name].is_current()]
+        self.extensions, self.build_lib, self.build_temp = self.generate_c(stale), str(COMPILED), "build/objects"
+        super().build_extensions()
+        self.extensions, self.build_lib = wanted, destination
+        for extension in wanted:
+            target = Path(self.get_ext_fullpath(extension.name))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(self.stamps[extension.name].product, target)
+
+    def fit_to_compiler(self) -> None:
         is_msvc = self.compiler.compiler_type == "msvc"
         if is_msvc:  # It has no vector types, so it gets the scalar kernels alone.
             vector_paths = tuple(f"_{path}" for path in SIMD_PATHS if path != "scalar")
-            self.extensions = [each for each in self.extensions if not each.name.endswith(vector_paths)]
+            self.extensions[:] = [each for each in self.extensions if not each.name.endswith(vector_paths)]
         for extension in self.extensions:
             extension.extra_compile_args += MSVC_FLAGS if is_msvc else GNU_FLAGS + GNU_WARNINGS
             if ".lanes_" in extension.name and not is_msvc:
                 extension.extra_compile_args += KERNEL_FLAGS
-        super().build_extensions()
+
+    def stamp_of(self, extension: Extension) -> Stamp:
+        commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
+        settings = [sys.version, Cython.__version__, DIRECTIVES, commands, extension.extra_compile_args]
+        return Stamp(extension.sources[0], COMPILED / self.get_ext_filename(extension.name), settings)
+
+    def generate_c(self, stale: list[Extension]) -> list[Extension]:
+        """Returns them longest first, so that no core is left to finish a long one alone."""
+        if not stale:
+            return []
+        print(f"Building {len(stale)} of {len(self.stamps)} extensions, {self.parallel} at a time", flush=True)
+        for extension in stale:
+            self.stamps[extension.name].discard()
+            (GENERATED / extension.sources[0]).with_suffix(".c").unlink(missing_ok=True)
+        try:
+            generated = cythonize(
+                stale,
+                build_dir=str(GENERATED),
+                compiler_directives=DIRECTIVES,
+                nthreads=self.parallel,
+                cache=os.environ.get("CYTHON_CACHE_DIR"),  # Lets several checkouts share their generated C.
+            )
+        except CompileError as error:
+            raise SystemExit(f"error: Cython could not translate {error}") from None
+        for extension in generated:
+            extension._needs_stub = False  # setuptools marks only the extensions that setup() was given.
+        return sorted(generated, key=lambda each: Path(each.sources[0]).stat().st_size, reverse=True)
+
+    def build_extension(self, ext: Extension) -> None:
+        print(f"Compiling {ext.name}\n", end="", flush=True)  # One write, since threads share the stream.
+        super().build_extension(ext)
+        self.stamps[ext.name].record()
+
+    def copy_extensions_to_source(self) -> None:
+        """Also removes extensions whose source has gone, which would still import."""
+        for leftover in Path("sparklight").rglob(self.get_ext_filename("*")):
+            if not leftover.with_name(leftover.name.partition(".")[0] + ".pyx").exists():
+                leftover.unlink()
+        super().copy_extensions_to_source()
 
 
 if __name__ == "__main__":
-    cache = os.environ.get("CYTHON_CACHE_DIR")  # Lets several checkouts share their generated C.
-    modules = cythonize(
-        extensions(), build_dir="build/cython", compiler_directives=DIRECTIVES, nthreads=JOBS, cache=cache
-    )
-    setup(ext_modules=modules, cmdclass={"build_ext": Build})
+    setup(ext_modules=extensions(), cmdclass={"build_ext": Build})

@@ -1,0 +1,57 @@
+"""setup.py rebuilds what an edit reaches and nothing else. Each test builds a package of two tiny extensions."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from cli.cli_support import environment, python
+
+SOURCES = {
+    "__init__.py": "",
+    "apart.pyx": "",
+    "answer.pyx": 'cdef extern from "sparklight/outer.h":\n    int VALUE\nvalue = VALUE\n',
+    "outer.h": '#include "inner.h"\n',
+    "inner.h": "#define VALUE 1\n",
+}
+
+
+def run(project, *arguments):
+    return python(project, *arguments, env=environment(PYTHONPATH="", CYTHON_CACHE_DIR=""))
+
+
+def build(project):
+    result = run(project, "setup.py", "--quiet", "build_ext", "--inplace")
+    assert result.code == 0, result.err
+    return sorted(re.findall(r"^Compiling sparklight\.(\w+)", result.out, re.MULTILINE))
+
+
+@pytest.fixture(scope="module")
+def built_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("built")
+    shutil.copy(Path(__file__).parents[1] / "setup.py", folder)
+    (folder / "sparklight").mkdir()
+    for name, text in SOURCES.items():
+        (folder / "sparklight" / name).write_text(text)
+    assert build(folder) == ["answer", "apart"]
+    return folder
+
+
+@pytest.fixture
+def project(built_once, tmp_path):
+    return shutil.copytree(built_once, tmp_path / "project")
+
+
+def test_a_header_of_a_header_rebuilds_its_users_even_if_it_looks_old(project):
+    header = project / "sparklight/inner.h"
+    header.write_text("#define VALUE 2\n")
+    os.utime(header, (1e9, 1e9))  # Older than the extension, like a file saved while the compiler ran.
+    assert build(project) == ["answer"]
+    assert run(project, "-S", "-c", "from sparklight.answer import value; print(value)").out.strip() == "2"
+
+
+def test_an_extension_goes_with_its_source(project):
+    (project / "sparklight/apart.pyx").unlink()
+    assert build(project) == []
+    assert list(project.glob("sparklight/apart*")) == []

@@ -5,7 +5,9 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if find_spec("sparklight._core") is None:
-    raise ImportError("Sparklight's compiled core is not built. In its checkout, run: python tools/dev.py build")
+    from sparklight._checkout import report_unbuilt
+
+    report_unbuilt()
 
 from sparklight._state.vectors import Vec2, Vec3
 from sparklight.build import VERSION as __version__

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import NoReturn
 
+from sparklight._checkout import defer_to_own_environment
+
 # The name to import, and the name to install.
 DEPENDENCIES = {
     "blake3": "blake3",
@@ -20,6 +22,7 @@ DEPENDENCIES = {
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Runs one command and exits with its code."""
     if missing := [package for module, package in DEPENDENCIES.items() if find_spec(module) is None]:
+        defer_to_own_environment()
         _give_up(
             f"Sparklight needs packages that {sys.executable} does not have. Activate the environment that has "
             f"Sparklight installed, or run:\n\n    {sys.executable} -m pip install {' '.join(missing)}\n"

@@ -5,12 +5,10 @@ import ctypes.util
 import gc
 import platform
 import signal
-import subprocess
 import sys
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from world.world_support import DISC, fails, floor, future, thing, world_of
@@ -143,20 +141,3 @@ def test_a_world_is_freed_without_waiting_for_the_collector():
         assert program() is None
     finally:
         gc.enable()
-
-
-def test_a_world_needs_only_the_standard_library():
-    program = """
-import sys
-before = set(sys.modules)
-import sparklight as sl
-world = sl.World()
-world.spawn("X", [sl.Body(), sl.Collider(shape="polygon", points=[(0, 0), (1, 0), (0, 1)])])
-world.step(2)
-world.restore(sl.Snapshot.from_bytes(bytes(world.snapshot())))
-names = {name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names
-print(*[name for name in names if "cython" not in name])
-"""
-    root = Path(sl.__file__).parents[1]
-    result = subprocess.run([sys.executable, "-c", program], cwd=root, capture_output=True, text=True, check=True)
-    assert result.stdout.split() == ["sparklight"]

@@ -1,0 +1,132 @@
+"""What the built package links to and imports, and what it says when it cannot run."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+import venv
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+import pytest
+from cli.cli_support import environment, python
+from numpy.random import _generator
+
+import sparklight
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = Path(sparklight.__file__).parent
+
+# Each name of <math.h> and <fenv.h>, in every precision, with the forms that C libraries put in their place.
+LIBM = re.compile(
+    r"_*(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|ilogb|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma"
+    r"|ceil|floor|trunc|l{0,2}(round|rint)|roundeven|nearbyint|fmod|remainder|remquo|modf|frexp|ldexp|scalbl?n"
+    r"|fabs|copysign|fdim|fma|fmax|fmin|nan|next(after|toward)|fe[a-z]+(env|round|except))[fl]?(_finite|_stret)?"
+)
+
+SYMBOL_READERS = (
+    [(["dumpbin", "/imports"], r"^ +[0-9A-F]+ (\w+)$"), (["objdump", "-p"], r"^\s+[0-9a-f]+\s.*\s(\w+)$")]
+    if os.name == "nt"
+    else [(["nm", "-u"] if sys.platform == "darwin" else ["nm", "-D", "-u"], r"(\w+)(?:@\S+)?$")]
+)
+
+
+def libm_imports(extension):
+    for command, symbol in SYMBOL_READERS:
+        if shutil.which(command[0]):
+            listing = subprocess.run([*command, extension], capture_output=True, text=True, check=True).stdout
+            return sorted(filter(LIBM.fullmatch, re.findall(symbol, listing, re.MULTILINE)))
+    pytest.skip("no tool here can list an extension's symbols")
+
+
+def test_no_extension_imports_a_libm_function():
+    assert libm_imports(_generator.__file__), "the reader misses the logarithms that NumPy is known to import"
+    extensions = list(PACKAGE.rglob(f"*{EXTENSION_SUFFIXES[0]}"))
+    assert Path(sparklight._core.__file__) in extensions
+    assert {each.name: names for each in extensions if (names := libm_imports(each))} == {}
+
+
+GAME = """
+import sparklight as sl
+
+@sl.resource
+class Tally:
+    frames: int = 0
+
+@sl.system
+def count(world):
+    world.resource(Tally).frames += 1
+"""
+
+PLAY = """
+import sys
+before = set(sys.modules)
+import sparklight as sl
+world = sl.World.load("main.scene.json")
+world.spawn("X", [sl.Body(), sl.Collider(shape="polygon", points=[(0, 0), (1, 0), (0, 1)])])
+world.step(2)
+world.restore(sl.Snapshot.from_bytes(bytes(world.snapshot())))
+assert world.hash() and world.get("/resources/Tally/frames") == 2
+names = {name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names
+print(*[name for name in names if "cython" not in name])  # Compiled modules share types through pseudo-modules.
+"""
+
+
+def test_a_world_with_scripts_and_snapshots_needs_only_the_standard_library(tmp_path):
+    (tmp_path / "game.py").write_text(GAME)
+    (tmp_path / "main.scene.json").write_text('{"version": 1, "scripts": ["game.py"]}')
+    result = python(tmp_path, "-c", PLAY)
+    assert result.out.split() == ["sparklight"], result.err
+
+
+def test_the_imports_of_cython_files_point_down():
+    [contract] = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+    depth = {name: index for index, layer in enumerate(contract["layers"]) for name in re.findall(r"\w+", layer)}
+    sources = [each for each in (ROOT / "sparklight").rglob("*.p*") if each.suffix in (".pyx", ".pxd", ".pxi")]
+    imports = [
+        (source.relative_to(ROOT), name)
+        for source in sources
+        for name in re.findall(r'(?:from|import|include) "?sparklight[./](\w+)', source.read_text("utf-8"))
+    ]
+
+    def depth_of(source):
+        owner = source.parts[1].partition(".")[0]
+        return depth[owner if owner in depth else owner.rpartition("_")[0]]  # dmath_tables.pxi is part of dmath
+
+    assert imports
+    assert [(source, name) for source, name in imports if depth[name] < depth_of(source)] == []
+
+
+@pytest.fixture
+def unbuilt(tmp_path):
+    (tmp_path / "sparklight").mkdir()
+    for name in ("__init__.py", "__main__.py", "_checkout.py", "run.py"):
+        shutil.copy(PACKAGE / name, tmp_path / "sparklight")
+    return tmp_path
+
+
+def run_in(checkout, *arguments):
+    """With no site packages, where an editable install would supply the missing extensions."""
+    return python(checkout, "-S", *arguments, env=environment(PYTHONPATH=""))
+
+
+@pytest.mark.parametrize("module", ["sparklight", "sparklight.run"])
+def test_an_unbuilt_checkout_says_how_to_build(unbuilt, module):
+    result = run_in(unbuilt, "-m", module, "samples")
+    assert (result.code, result.out) == (2, "")
+    assert "python tools/dev.py build" in result.err and "Traceback" not in result.err
+
+
+def test_importing_an_unbuilt_checkout_raises_an_error_that_can_be_caught(unbuilt):
+    result = run_in(unbuilt, "-c", "try:\n import sparklight\nexcept ImportError as error:\n print(error)")
+    assert result.code == 0 and "python tools/dev.py build" in result.out
+
+
+def test_a_python_without_the_dependencies_hands_over_to_the_checkouts_own_once(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "sparklight", ignore=shutil.ignore_patterns("*.px?", "*.pyx"))
+    venv.create(tmp_path / ".venv", symlinks=os.name != "nt")
+    result = run_in(tmp_path, "-m", "sparklight.run", "samples")
+    assert (result.code, result.err.count("the checkout's own Python")) == (2, 1)
+    assert re.search(r"\.venv\S+ -m pip install", result.err)

@@ -2,9 +2,16 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from sparklight._physics.graph cimport Graph
 from sparklight._physics.threads cimport MAX_WORKERS
-from sparklight._physics.tree cimport Box, Tree
+from sparklight._physics.tree cimport Box, Tree, tree_query, tree_tidy
 from sparklight._state.keymap cimport KeyMap
 from sparklight._state.memory cimport IndexList
+
+
+cdef enum:  # Each kind of part has a tree, since most searches are for only some kinds.
+    STATIC_TREE
+    KINEMATIC_TREE
+    DYNAMIC_TREE
+    TREE_COUNT
 
 
 cdef struct Proxy:
@@ -21,6 +28,7 @@ cdef struct Proxy:
     uint8_t is_sensor
     uint8_t is_enabled
     uint8_t is_static
+    uint8_t tree
     uint8_t is_unsettled  # Its candidates must be found anew.
 
 
@@ -42,7 +50,7 @@ cdef struct BroadPhase:
     uint32_t proxy_capacity
     uint32_t free_proxy
     uint32_t living_count
-    Tree trees[2]  # Of moving parts, then of static ones.
+    Tree trees[TREE_COUNT]
     IndexList unsettled
     IndexList candidates  # Pairs of proxies that have no contact, and whose fat boxes overlap; or 0, 0.
     KeyMap contact_rows  # From a pair's key to one more than its row.
@@ -72,3 +80,19 @@ cdef inline uint64_t part_key(uint32_t node, uint32_t part) noexcept nogil:
 
 cdef inline bint filters_agree(const Proxy* a, const Proxy* b) noexcept nogil:
     return a.layer & b.mask and b.layer & a.mask and (a.group == 0 or a.group != b.group)
+
+
+cdef inline int query_trees(const BroadPhase* broad, int first_tree, const Box* box, IndexList* found) except -1 nogil:
+    """Appends the proxies whose fat boxes overlap a box, from one tree and those after it."""
+    cdef int tree
+    for tree in range(first_tree, TREE_COUNT):
+        if broad.trees[tree].root:
+            tree_query(&broad.trees[tree], box, found)
+    return 0
+
+
+cdef inline int tidy_trees(BroadPhase* broad) except -1 nogil:
+    cdef int tree
+    for tree in range(TREE_COUNT):
+        tree_tidy(&broad.trees[tree])
+    return 0

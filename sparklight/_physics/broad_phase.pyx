@@ -5,7 +5,7 @@ from libc.string cimport memset
 from sparklight._physics.graph cimport DYNAMIC, JOINTS, KEEPS_APART, edge_link, far_node, first_edge, next_edge
 from sparklight._physics.numbers cimport ZERO, greater, lesser
 from sparklight._physics.threads cimport Share, run_task, share_end, share_start
-from sparklight._physics.tree cimport AXES, boxes_overlap, tree_put, tree_query, tree_release, tree_remove, tree_tidy
+from sparklight._physics.tree cimport AXES, boxes_overlap, tree_put, tree_release, tree_remove
 from sparklight._physics.tuning cimport FAT_STEPS, PAIRS_A_SHAPE, SPARE_PAIRS
 from sparklight._state.keymap cimport map_get
 from sparklight._state.memory cimport push, release, reserve
@@ -37,7 +37,7 @@ cdef int new_proxy(BroadPhase* broad) except -1 nogil:
 
 cdef int withdraw_proxy(BroadPhase* broad, uint32_t proxy) except -1 nogil:
     """Takes a part out of the trees, until `fatten` puts it back."""
-    tree_remove(&broad.trees[broad.proxies[proxy].is_static], proxy)
+    tree_remove(&broad.trees[broad.proxies[proxy].tree], proxy)
     broad.proxies[proxy].is_enabled = False
     return unsettle(broad, proxy)
 
@@ -70,7 +70,7 @@ cdef int fatten(BroadPhase* broad, uint32_t proxy, float margin, const float* tr
             ahead = greater(lesser(travel[axis] * FAT_STEPS, size), -size) * broad.margin_scale
         part.fat.low[axis] = part.tight.low[axis] - margin + lesser(ahead, ZERO)
         part.fat.high[axis] = part.tight.high[axis] + margin + greater(ahead, ZERO)
-    tree_put(&broad.trees[part.is_static], proxy, &part.fat)
+    tree_put(&broad.trees[part.tree], proxy, &part.fat)
     return unsettle(broad, proxy)
 
 
@@ -117,9 +117,7 @@ cdef int find_pairs(void* context, Share share) except -1 nogil:
         if not part.is_enabled or scratch.notes.count // 2 > search.room:
             continue
         scratch.found.count = 0
-        tree_query(&broad.trees[0], &part.fat, &scratch.found)
-        if not part.is_static:
-            tree_query(&broad.trees[1], &part.fat, &scratch.found)
+        query_trees(broad, KINEMATIC_TREE if part.is_static else STATIC_TREE, &part.fat, &scratch.found)
         for k in range(scratch.found.count):
             other = scratch.found.items[k]
             neighbour = &broad.proxies[other]
@@ -174,8 +172,7 @@ cdef int update_candidates(BroadPhase* broad, uint32_t workers) except -1 nogil:
     broad.candidates.count = 2 * kept
     if not broad.unsettled.count:
         return 0
-    tree_tidy(&broad.trees[0])
-    tree_tidy(&broad.trees[1])
+    tidy_trees(broad)
     if add_found_pairs(broad, workers, False):
         for i in range(broad.unsettled.count):
             broad.proxies[broad.unsettled.items[i]].is_unsettled = False
@@ -189,12 +186,12 @@ cdef int update_candidates(BroadPhase* broad, uint32_t workers) except -1 nogil:
 
 
 cdef void broad_phase_release(BroadPhase* broad) noexcept nogil:
-    cdef int worker
+    cdef int worker, tree
     for worker in range(MAX_WORKERS):
         release(broad.scratch[worker].found.items)
         release(broad.scratch[worker].notes.items)
-    tree_release(&broad.trees[0])
-    tree_release(&broad.trees[1])
+    for tree in range(TREE_COUNT):
+        tree_release(&broad.trees[tree])
     release(broad.proxies)
     release(broad.unsettled.items)
     release(broad.candidates.items)

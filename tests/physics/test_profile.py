@@ -5,7 +5,7 @@ from physics.query_support import box, refused, thing
 
 import sparklight as sl
 
-PHYSICS = ["broad_phase", "narrow_phase", "contacts", "solver", "sweeps", "bodies", "sleep"]
+PHYSICS = ["broad_phase", "narrow_phase", "contacts", "solver", "sweeps", "bodies", "sleep", "characters"]
 
 
 def falling(*systems):

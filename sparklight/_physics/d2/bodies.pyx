@@ -1,6 +1,6 @@
 """A node's caches (its pose, mass and boxes), and waking."""
 
-from sparklight._physics.broad_phase cimport Proxy, fatten, may_touch, unsettle
+from sparklight._physics.broad_phase cimport KINEMATIC_TREE, Proxy, fatten, may_touch, query_trees, unsettle
 from sparklight._physics.d2.angles cimport turn_of
 from sparklight._physics.d2.geometry cimport bound
 from sparklight._physics.d2.rows cimport BODY_DYNAMIC, BODY_KINEMATIC, BodyRow, TransformRow
@@ -22,7 +22,7 @@ from sparklight._physics.graph cimport (
 )
 from sparklight._physics.islands cimport wake_island
 from sparklight._physics.numbers cimport HALF, ONE, TWO, ZERO, inverse, lesser, magnitude
-from sparklight._physics.tree cimport Box, box_contains, boxes_overlap, pad_box, tree_query
+from sparklight._physics.tree cimport Box, box_contains, boxes_overlap, pad_box
 from sparklight._physics.tuning cimport FAST_SHARE, FAT_MARGIN, FAT_SHARE
 from sparklight._state.memory cimport IndexList, grow, resize
 
@@ -144,7 +144,7 @@ cdef int wake_overlapping(Space* space, uint32_t node, float padding) except -1 
     while proxy and space.graph.sleeper_count:
         found.count, box = 0, proxies[proxy].tight
         pad_box(&box, padding)
-        tree_query(&space.broad.trees[0], &box, found)
+        query_trees(&space.broad, KINEMATIC_TREE, &box, found)
         for i in range(found.count):
             other = &proxies[found.items[i]]
             if boxes_overlap(&other.tight, &box) and may_touch(&space.broad, proxy, found.items[i]):

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from sparklight._physics.broad_phase cimport broad_phase_release
 from sparklight._physics.d2.bodies cimport reserve_nodes_for
-from sparklight._physics.d2.character.crowd cimport crowd_release, move_characters, prepare_characters
+from sparklight._physics.d2.character.crowd cimport crowd_release
 from sparklight._physics.d2.character.rows cimport CharacterRow, TouchRow
 from sparklight._physics.d2.character.touches cimport end_touches_of
 from sparklight._physics.d2.edits cimport apply_edit, list_joints, retire, wake_everything
@@ -43,7 +43,7 @@ from sparklight._physics.layouts import CONTACTS
 from sparklight.errors import SparklightError
 from sparklight.simd import SELECTED
 
-PHASES = ("broad_phase", "narrow_phase", "contacts", "solver", "sweeps", "bodies", "sleep")
+PHASES = ("broad_phase", "narrow_phase", "contacts", "solver", "sweeps", "bodies", "sleep", "characters")
 
 
 cdef enum:
@@ -217,9 +217,7 @@ cdef class Physics:
         try:
             with nogil:
                 space.workers = borrow_workers(self.threads if space.graph.awake.count >= BODIES_FOR_THREADS else 1)
-                prepare_characters(&self.crowd, space)
-                step_space(space, frame, seconds)
-                move_characters(&self.crowd, space)
+                step_space(space, &self.crowd, frame, seconds)
         finally:
             return_workers(space.workers)
             space.workers = 1

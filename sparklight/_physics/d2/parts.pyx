@@ -2,12 +2,21 @@
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 
-from sparklight._physics.broad_phase cimport Proxy, free_proxy, new_proxy, part_key, withdraw_proxy
+from sparklight._physics.broad_phase cimport (
+    DYNAMIC_TREE,
+    KINEMATIC_TREE,
+    STATIC_TREE,
+    Proxy,
+    free_proxy,
+    new_proxy,
+    part_key,
+    withdraw_proxy,
+)
 from sparklight._physics.d2.geometry cimport Convex, make_geometry
 from sparklight._physics.d2.rows cimport BODY_DYNAMIC, BodyRow
 from sparklight._physics.d2.space cimport Part, Solid, body_of, edit_body
 from sparklight._physics.d2.vectors cimport Vec, left_of, length_of, minus, turned, vec
-from sparklight._physics.graph cimport ABSENT, KINEMATIC
+from sparklight._physics.graph cimport ABSENT, DYNAMIC, KINEMATIC
 from sparklight._physics.numbers cimport VAST, ZERO, greater, lesser, root
 from sparklight._state.keymap cimport map_drop, map_put
 from sparklight._state.memory cimport reserve
@@ -94,6 +103,7 @@ cdef void describe_part(Space* space, uint32_t index, uint32_t node, const Colli
     proxy.node, proxy.part, proxy.collider = node, space.solids[node].part_count, collider.index
     proxy.layer, proxy.mask, proxy.group = collider.layer, collider.mask, collider.group
     proxy.is_sensor, proxy.is_static = collider.sensor, motion < KINEMATIC
+    proxy.tree = DYNAMIC_TREE if motion == DYNAMIC else KINEMATIC_TREE if motion == KINEMATIC else STATIC_TREE
     proxy.is_enabled = collider.enabled and motion != ABSENT
     part.shape, part.friction, part.restitution = shape, root(collider.friction), collider.restitution
     part.belt = turned(turn, collider.surface_velocity)

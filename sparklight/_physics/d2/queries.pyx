@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from sparklight._physics.broad_phase cimport Proxy, part_key
+from sparklight._physics.broad_phase cimport STATIC_TREE, TREE_COUNT, Proxy, part_key, query_trees, tidy_trees
 from sparklight._physics.d2.distance cimport Gap, cast_at, gap_between, gap_to_point
 from sparklight._physics.d2.geometry cimport Convex, bound
 from sparklight._physics.d2.space cimport is_set
@@ -30,8 +30,6 @@ from sparklight._physics.tree cimport (
     boxes_overlap,
     ray_entry,
     tree_cast,
-    tree_query,
-    tree_tidy,
 )
 from sparklight._state.keymap cimport map_get
 from sparklight._state.memory cimport push
@@ -185,16 +183,16 @@ cdef int run_cast(Cast* cast, const Box* box, float distance, RayVisitor visit) 
     """The ray's parameter is the distance itself, since its direction is a unit."""
     cdef Ray ray
     cdef float step
-    cdef int axis
+    cdef int axis, tree
     for axis in range(2):
         step = cast.direction.y if axis else cast.direction.x
         ray.origin[axis] = (box.low[axis] + box.high[axis]) * HALF
         ray.padding[axis] = (box.high[axis] - box.low[axis]) * HALF
         ray.inverse_delta[axis] = ONE / step if magnitude(step) > TINY else ZERO
     ray.limit = cast.nearest.distance if cast.nearest.proxy else distance
-    for axis in range(1, -1, -1):
-        tree_tidy(&cast.space.broad.trees[axis])
-        tree_cast(&cast.space.broad.trees[axis], &ray, visit, cast)
+    tidy_trees(&cast.space.broad)
+    for tree in range(TREE_COUNT):
+        tree_cast(&cast.space.broad.trees[tree], &ray, visit, cast)
     return 0
 
 
@@ -226,9 +224,8 @@ cdef int cast_shape(Space* space, Geometry geometry, Pose pose, Vec direction, f
 cdef int find_near(Space* space, const Box* box, const Filter* only, IndexList* near) except -1 nogil:
     cdef uint32_t i, count = 0
     near.count = 0
-    for i in range(2):
-        tree_tidy(&space.broad.trees[i])
-        tree_query(&space.broad.trees[i], box, near)
+    tidy_trees(&space.broad)
+    query_trees(&space.broad, STATIC_TREE, box, near)
     for i in range(near.count):
         near.items[count] = near.items[i]
         count += (boxes_overlap(&space.broad.proxies[near.items[i]].tight, box)

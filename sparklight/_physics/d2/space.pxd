@@ -96,6 +96,7 @@ cdef enum Clock:
     CLOCK_SWEEPS
     CLOCK_BODIES
     CLOCK_SLEEP
+    CLOCK_CHARACTERS
     CLOCK_COUNT
 
 

@@ -5,12 +5,14 @@ from libc.stdint cimport uint32_t
 
 from sparklight._physics.broad_phase cimport update_candidates
 from sparklight._physics.d2.bodies cimport wake_ahead_of_platforms
+from sparklight._physics.d2.character.crowd cimport move_characters, prepare_characters
 from sparklight._physics.d2.motion cimport load_bodies, move_bodies, rest_idle_islands
 from sparklight._physics.d2.narrow_phase cimport announce_contacts, find_manifolds, update_contacts
 from sparklight._physics.d2.rows cimport SettingsRow
 from sparklight._physics.d2.space cimport (
     CLOCK_BODIES,
     CLOCK_BROAD_PHASE,
+    CLOCK_CHARACTERS,
     CLOCK_CONTACTS,
     CLOCK_NARROW_PHASE,
     CLOCK_SLEEP,
@@ -75,40 +77,49 @@ cdef inline void lap(Stopwatch* watch, Clock phase) noexcept nogil:
         watch.last = now
 
 
-cdef int step_space(Space* space, uint64_t frame, double* seconds) except -1 nogil:
-    """Leaves the joints that broke in `space.broken`, and the bodies that were lost in `space.lost`."""
-    cdef Stopwatch watch = Stopwatch(seconds, perf_counter() if seconds != NULL else 0)
+cdef int step_bodies(Space* space, uint64_t frame, Stopwatch* watch) except -1 nogil:
     cdef bint checks_sleep = space.settings.sleep and frame % space.scale.steps_a_check == 0
     cdef uint32_t worker, i
-    space.broken.count = space.lost.count = 0
     wake_ahead_of_platforms(space)
     update_candidates(&space.broad, space.workers)
-    lap(&watch, CLOCK_BROAD_PHASE)
+    lap(watch, CLOCK_BROAD_PHASE)
     if not space.graph.awake.count:
         return 0
     find_manifolds(space)
-    lap(&watch, CLOCK_NARROW_PHASE)
+    lap(watch, CLOCK_NARROW_PHASE)
     update_contacts(space)
-    lap(&watch, CLOCK_CONTACTS)
+    lap(watch, CLOCK_CONTACTS)
 
     plan_step(&space.solver, &space.graph, &space.kernels.lanes, &space.single_lane.lanes)
     load_bodies(space)
-    lap(&watch, CLOCK_BODIES)
+    lap(watch, CLOCK_BODIES)
     for worker in range(space.workers):
         space.benches[worker].closing.count = 0
     solve_step(&space.solver, &space.kernels.lanes, space.workers)
     for worker in range(space.workers):
         for i in range(space.benches[worker].closing.count):
             push(&space.broken, space.benches[worker].closing.items[i])
-    lap(&watch, CLOCK_SOLVER)
+    lap(watch, CLOCK_SOLVER)
     announce_contacts(space)
-    lap(&watch, CLOCK_CONTACTS)
+    lap(watch, CLOCK_CONTACTS)
 
     sweep_fast_bodies(space)
-    lap(&watch, CLOCK_SWEEPS)
+    lap(watch, CLOCK_SWEEPS)
     move_bodies(space, checks_sleep)
-    lap(&watch, CLOCK_BODIES)
+    lap(watch, CLOCK_BODIES)
     if checks_sleep:
         rest_idle_islands(space)
-    lap(&watch, CLOCK_SLEEP)
+    lap(watch, CLOCK_SLEEP)
+    return 0
+
+
+cdef int step_space(Space* space, Crowd* crowd, uint64_t frame, double* seconds) except -1 nogil:
+    """Leaves the joints that broke in `space.broken`, and the bodies that were lost in `space.lost`."""
+    cdef Stopwatch watch = Stopwatch(seconds, perf_counter() if seconds != NULL else 0)
+    space.broken.count = space.lost.count = 0
+    prepare_characters(crowd, space)
+    lap(&watch, CLOCK_CHARACTERS)
+    step_bodies(space, frame, &watch)
+    move_characters(crowd, space)
+    lap(&watch, CLOCK_CHARACTERS)
     return 0

@@ -77,7 +77,7 @@ cdef int find_neighbours(Seam* seam, Vec start, Vec end) except -1 nogil:
     near.low[1], near.high[1] = lesser(start.y, end.y), greater(start.y, end.y)
     found.count = 0
     if own.is_static or space.solids[own.node].part_count > FEW_PARTS:
-        tree_query(&space.broad.trees[own.is_static], &near, found)
+        tree_query(&space.broad.trees[own.tree], &near, found)
     else:
         other = space.solids[own.node].first_proxy
         while other:

@@ -6,7 +6,7 @@ It stops a little inside, so that the next step finds a contact there, and keeps
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
-from sparklight._physics.broad_phase cimport Proxy, may_touch, pair_key, part_key, unsettle
+from sparklight._physics.broad_phase cimport DYNAMIC_TREE, STATIC_TREE, Proxy, may_touch, pair_key, part_key, unsettle
 from sparklight._physics.d2.impact cimport (
     Meeting,
     Path,
@@ -52,14 +52,12 @@ cdef int find_targets(const SweepJob* job, uint32_t proxy, const Path* mover, In
     cdef uint32_t i, other, kept = 0
     cdef Path path
     found.count = 0
-    tree_query(&space.broad.trees[1], &box, found)
-    if meets_all or space.kinematic_count:
-        pad_box(&wider, job.travels[meets_all])
-        tree_query(&space.broad.trees[0], &wider, found)
+    pad_box(&wider, job.travels[meets_all])
+    for i in range(DYNAMIC_TREE + meets_all):
+        if space.broad.trees[i].root:
+            tree_query(&space.broad.trees[i], &box if i == STATIC_TREE else &wider, found)
     for i in range(found.count):
         other = found.items[i]
-        if space.graph.nodes[proxies[other].node].motion == DYNAMIC and not meets_all:
-            continue
         other_box = proxies[other].tight
         if space.graph.awake_index[proxies[other].node] and boxes_overlap(&other_box, &wider):
             path = path_of(space, other)
@@ -206,11 +204,10 @@ cdef int mark_threatened(Space* space, uint32_t index) except -1 nogil:
     while proxy:
         path = path_of(space, proxy)
         box, found.count = swept_box(space, proxy, &path), 0
-        tree_query(&space.broad.trees[0], &box, found)
+        tree_query(&space.broad.trees[DYNAMIC_TREE], &box, found)
         for i in range(found.count):
             other = &space.broad.proxies[found.items[i]]
-            if (space.graph.nodes[other.node].motion == DYNAMIC and boxes_overlap(&other.tight, &box)
-                    and travel > FAST_SHARE * space.solids[other.node].inner
+            if (boxes_overlap(&other.tight, &box) and travel > FAST_SHARE * space.solids[other.node].inner
                     and may_touch(&space.broad, proxy, found.items[i])):
                 space.marks[space.graph.awake_index[other.node]] = True
         proxy = space.broad.proxies[proxy].next

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from sparklight._physics.broad_phase cimport Proxy, filters_agree
+from sparklight._physics.broad_phase cimport STATIC_TREE, Proxy, filters_agree, query_trees
 from sparklight._physics.d2.angles cimport turn_of
 from sparklight._physics.d2.character.tuning cimport (
     COSINE_NOISE,
@@ -35,7 +35,7 @@ from sparklight._physics.d2.vectors cimport (
 from sparklight._physics.graph cimport DYNAMIC
 from sparklight._physics.ledger cimport Touch, add_touch, sort_touches, touch_at, touch_count
 from sparklight._physics.numbers cimport HALF, ONE, PI, VAST, ZERO, clamp, greater, lesser, magnitude
-from sparklight._physics.tree cimport box_contains, boxes_overlap, pad_box, tree_query
+from sparklight._physics.tree cimport box_contains, boxes_overlap, pad_box
 from sparklight._physics.tuning cimport FAST_SHARE, ONE_WAY_COSINE
 from sparklight._state.memory cimport release, reserve
 
@@ -72,8 +72,7 @@ cdef int find_pairs(Mover* mover, uint32_t own) except -1 nogil:
         box.low[i] += mover.known.low[i]
         box.high[i] += mover.known.high[i]
     mover.found.count = 0
-    for i in range(2):
-        tree_query(&mover.space.broad.trees[i], &box, &mover.found)
+    query_trees(&mover.space.broad, STATIC_TREE, &box, &mover.found)
     for i in range(mover.found.count):
         other = &proxies[mover.found.items[i]]
         if other.node != mover.node and boxes_overlap(&other.tight, &box) and filters_agree(other, &proxies[own]):

@@ -6,6 +6,7 @@ bodies that are where the step left them, and pushes with a force in the next st
 
 from libc.string cimport memcmp, memcpy
 
+from sparklight._physics.broad_phase cimport tidy_trees
 from sparklight._physics.d2.bodies cimport place, wake, wake_neighbours
 from sparklight._physics.d2.character.casts cimport begin_turn, look_around, mover_release
 from sparklight._physics.d2.character.rows cimport CharacterRow
@@ -19,7 +20,6 @@ from sparklight._physics.d2.space cimport body_of, edit_body, is_set, transform_
 from sparklight._physics.d2.vectors cimport Vec, cross, dot, length_of, minus, moved, plus, scaled, to_outer, unit, vec
 from sparklight._physics.graph cimport ABSENT, DYNAMIC, KINEMATIC
 from sparklight._physics.numbers cimport TWO, ZERO, clamp, greater, lesser, magnitude
-from sparklight._physics.tree cimport tree_tidy
 from sparklight._state.memory cimport push, release, reserve, sort_keys
 from sparklight._state.region cimport edit_row, find_row, row_at
 from sparklight._state.store cimport slot_of
@@ -178,8 +178,8 @@ cdef int move_characters(Crowd* crowd, Space* space) except -1 nogil:
         row = character_at(crowd, i)
         set_velocity(space, row.owner, vec(ZERO, ZERO))
         set_position(space, row.owner, row.position)
-    for i in range(2 if crowd.count else 0):
-        tree_tidy(&space.broad.trees[i])
+    if crowd.count:
+        tidy_trees(&space.broad)
     for i in range(crowd.count):
         begin_turn(&crowd.mover, character_at(crowd, i))
         take_turn(&crowd.mover, platform_travel)

@@ -4,8 +4,20 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 
+cdef extern from "sparklight/_state/portable.h" nogil:
+    const bint SL_MAPS_PAGES
+    void* map_pages "sl_map_pages"(size_t size, bint are_huge)
+    void unmap_pages "sl_unmap_pages"(void* pages, size_t size)
+
+cdef struct Header:
+    # Just before each block.
+    void* start
+    size_t mapped_bytes
+
 cdef enum:
     ALIGNMENT = 64
+    MAPPED_FROM = 1 << 18
+    HUGE_FROM = 1 << 22
     SMALL_SORT = 24
 
 cdef uint64_t allocations = 0
@@ -24,13 +36,14 @@ cdef int resize(void* array_address, size_t old_bytes, size_t new_bytes) except 
     """Moves an array to a larger block, whose tail is zero. On failure the array stays as it was."""
     global allocations
     cdef void** array = <void**>array_address
-    cdef uint8_t* block = <uint8_t*>calloc(new_bytes + ALIGNMENT, 1)
-    if block == NULL:
+    cdef size_t size = new_bytes + 2 * ALIGNMENT
+    cdef bint is_mapped = SL_MAPS_PAGES and size >= MAPPED_FROM
+    cdef uint8_t* start = <uint8_t*>(map_pages(size, size >= HUGE_FROM) if is_mapped else calloc(size, 1))
+    if start == NULL:
         return out_of_memory()
     allocations += 1
-    cdef uint8_t lead = ALIGNMENT - <size_t>block % ALIGNMENT
-    block += lead
-    (block - 1)[0] = lead
+    cdef uint8_t* block = start + 2 * ALIGNMENT - <size_t>start % ALIGNMENT
+    (<Header*>block - 1)[0] = Header(start, size if is_mapped else 0)
     if old_bytes:
         memcpy(block, array[0], old_bytes)
     release(array[0])
@@ -39,8 +52,13 @@ cdef int resize(void* array_address, size_t old_bytes, size_t new_bytes) except 
 
 
 cdef void release(void* array) noexcept nogil:
-    if array != NULL:
-        free(<uint8_t*>array - (<uint8_t*>array - 1)[0])
+    if array == NULL:
+        return
+    cdef Header header = (<Header*>array - 1)[0]
+    if header.mapped_bytes:
+        unmap_pages(header.start, header.mapped_bytes)
+    else:
+        free(header.start)
 
 
 cdef int grow(void* array_address, uint32_t* capacity, size_t needed, size_t item_size) except -1 nogil:

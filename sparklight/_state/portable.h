@@ -25,4 +25,21 @@ static __inline int sl_lowest_bit(uint64_t bits) {
 #define sl_peek_byte(address) (*(volatile uint8_t *)(address))
 #endif
 
+/* Large blocks bypass malloc, whose holes stay resident, and the largest ask for huge pages. */
+#ifdef __linux__
+#include <sys/mman.h>
+#define SL_MAPS_PAGES 1
+static inline void *sl_map_pages(size_t size, int are_huge) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+    if (are_huge) madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
+}
+#define sl_unmap_pages(pages, size) munmap(pages, size)
+#else
+#define SL_MAPS_PAGES 0
+#define sl_map_pages(size, are_huge) NULL
+#define sl_unmap_pages(pages, size) ((void)0)
+#endif
+
 #endif

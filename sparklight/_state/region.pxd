@@ -17,6 +17,7 @@ cdef struct Rows:
     uint32_t chunk_shift
     uint8_t* marks
     uint64_t* chunk_hashes
+    uint64_t* chunk_moments  # When each chunk was last seen to change.
     # Caches of a pool: a region whose rows are in use while their first word is not 0.
     uint64_t* free_bits
     uint32_t free_count
@@ -32,8 +33,15 @@ cdef struct RowHeader:
     uint32_t index
 
 
+cdef struct Origin:
+    # Which region a buffer is a copy of, and as of when. Both are ticks of one counter; 0 is neither.
+    uint64_t region
+    uint64_t moment
+
+
 cdef class Blob:
     cdef uint8_t* data
+    cdef Origin origin
     cdef int size_class
     cdef readonly size_t size
 
@@ -45,6 +53,7 @@ cdef class Region:
     cdef readonly bint hashed
     cdef readonly bint restored
     cdef uint64_t name_hash
+    cdef uint64_t birth
     cdef Blob frozen
     cdef bytes swap_order
 

@@ -16,23 +16,50 @@ cdef enum:
     SPARE_BYTES = 1 << 27
 
 # Copying into a used buffer is many times faster than into fresh pages. The GIL guards these.
-cdef uint8_t* spares[SIZE_CLASSES][SPARES_A_CLASS]
+cdef struct Spare:
+    uint8_t* data
+    Origin origin
+
+cdef Spare spares[SIZE_CLASSES][SPARES_A_CLASS]
 cdef int spare_counts[SIZE_CLASSES]
 cdef size_t spare_bytes = 0
+cdef uint64_t ticks = 0
+
+
+cdef inline uint64_t tick() noexcept:
+    global ticks
+    ticks += 1
+    return ticks
+
+
+cdef Spare take_spare(int size_class, uint64_t region) noexcept:
+    """The latest copy of this region, since most of that may still be right; or else any."""
+    global spare_bytes
+    cdef Spare* shelf = spares[size_class]
+    cdef int i, last = spare_counts[size_class] - 1, best = 0
+    for i in range(last + 1):
+        if shelf[i].origin.region == region and (shelf[best].origin.region != region
+                                                 or shelf[i].origin.moment > shelf[best].origin.moment):
+            best = i
+    cdef Spare taken = shelf[best]
+    shelf[best], spare_counts[size_class] = shelf[last], last
+    spare_bytes -= <size_t>1 << size_class
+    if taken.origin.region != region:
+        taken.origin = Origin(0, 0)
+    return taken
 
 
 cdef class Blob:
     """An immutable copy of a region's rows, in this machine's byte order. Snapshots share them."""
 
-    def __cinit__(self, size_t size):
-        global spare_bytes
+    def __cinit__(self, size_t size, uint64_t region=0):
+        cdef Spare spare
         self.size = size
         while <size_t>1 << self.size_class < size:
             self.size_class += 1
         if spare_counts[self.size_class]:
-            spare_counts[self.size_class] -= 1
-            spare_bytes -= <size_t>1 << self.size_class
-            self.data = spares[self.size_class][spare_counts[self.size_class]]
+            spare = take_spare(self.size_class, region)
+            self.data, self.origin = spare.data, spare.origin
         else:
             self.data = <uint8_t*>malloc(<size_t>1 << self.size_class if self.size_class >= FIRST_POOLED_CLASS
                                          else size + 1)
@@ -46,7 +73,7 @@ cdef class Blob:
                 or spare_counts[self.size_class] == SPARES_A_CLASS):
             free(self.data)
             return
-        spares[self.size_class][spare_counts[self.size_class]] = self.data
+        spares[self.size_class][spare_counts[self.size_class]] = Spare(self.data, self.origin)
         spare_counts[self.size_class] += 1
         spare_bytes += capacity
 
@@ -61,6 +88,7 @@ cdef int make_room(Rows* rows, uint32_t count) except -1 nogil:
     cdef size_t old = chunks_for(rows, rows.capacity), new = chunks_for(rows, capacity)
     resize(&rows.marks, old, new)
     resize(&rows.chunk_hashes, old * 8, new * 8)
+    resize(&rows.chunk_moments, old * 8, new * 8)
     resize(&rows.free_bits, (rows.capacity + 63) // 64 * 8, (capacity + 63) // 64 * 8)
     rows.capacity = capacity
     return 0
@@ -131,7 +159,7 @@ cdef class Region:
 
     def __cinit__(self, layout):
         self.layout, self.name, self.hashed = layout, layout.name, layout.hashed
-        self.rows.row_size = layout.row_size
+        self.rows.row_size, self.birth = layout.row_size, tick()
         while self.rows.row_size << (self.rows.chunk_shift + 1) <= CHUNK_BYTES:
             self.rows.chunk_shift += 1
         encoded = self.name.encode()
@@ -145,6 +173,7 @@ cdef class Region:
         release(self.rows.data)
         release(self.rows.marks)
         release(self.rows.chunk_hashes)
+        release(self.rows.chunk_moments)
         release(self.rows.free_bits)
         release(self.rows.row_of)
 
@@ -197,35 +226,48 @@ cdef class Region:
 
     cdef Blob freeze(self):
         """A copy of the rows: the previous one again, if nothing was written since."""
+        if self.is_frozen():
+            return self.frozen
+        self.frozen = None  # If no snapshot holds it, its buffer is the one used next.
+        cdef Rows* rows = &self.rows
+        cdef Blob blob = Blob(<size_t>rows.count * rows.row_size, self.birth)
+        cdef size_t step = <size_t>rows.row_size << rows.chunk_shift, start = 0
+        cdef uint64_t now = tick()
         cdef uint32_t chunk
-        if not self.is_frozen():
-            self.frozen = None  # If no snapshot holds it, its buffer is the one used next.
-            self.frozen = Blob(<size_t>self.rows.count * self.rows.row_size)
-            if self.rows.count:
-                memcpy(self.frozen.data, self.rows.data, self.frozen.size)
-            for chunk in range(chunks_for(&self.rows, self.rows.count)):
-                self.rows.marks[chunk] &= ~NEEDS_COPY
-        return self.frozen
+        for chunk in range(chunks_for(rows, rows.count)):
+            if rows.marks[chunk] & NEEDS_COPY:
+                rows.marks[chunk] &= ~NEEDS_COPY
+                rows.chunk_moments[chunk] = now
+            if rows.chunk_moments[chunk] <= blob.origin.moment:  # The buffer has it already, so a stretch ends here.
+                memcpy(blob.data + start, rows.data + start, chunk * step - start)
+                start = (chunk + 1) * step
+        if start < blob.size:
+            memcpy(blob.data + start, rows.data + start, blob.size - start)
+        blob.origin, self.frozen = Origin(self.birth, now), blob
+        return blob
 
     cdef int thaw(self, Blob blob) except -1:
         """Makes the rows those of `blob`. Chunks that are equal already keep their hashes."""
         cdef Rows* rows = &self.rows
-        cdef uint32_t count = blob.size // rows.row_size, old_count = rows.count, chunk
-        cdef uint32_t common_chunks = min(count, old_count) >> rows.chunk_shift
+        cdef uint32_t count = blob.size // rows.row_size, chunk
+        cdef uint32_t common_chunks = min(count, rows.count) >> rows.chunk_shift
         cdef size_t step = <size_t>rows.row_size << rows.chunk_shift, start, size
-        cdef bint came_from_it = blob is self.frozen, is_resized = count != old_count
+        cdef uint64_t now = tick(), taken = blob.origin.moment if blob.origin.region == self.birth else 0
+        cdef bint is_resized = count != rows.count, is_untouched
         self.restored = is_resized
         set_count(rows, count)
         for chunk in range(chunks_for(rows, count)):
             start = chunk * step
             size = min(step, blob.size - start)
+            if rows.marks[chunk] & NEEDS_COPY:
+                rows.chunk_moments[chunk] = now
+            is_untouched = not rows.marks[chunk] & NEEDS_COPY and (blob is self.frozen
+                                                                   or rows.chunk_moments[chunk] <= taken)
             if (is_resized and chunk >= common_chunks) or (
-                (rows.marks[chunk] & NEEDS_COPY or not came_from_it)
-                and memcmp(rows.data + start, blob.data + start, size) != 0
+                not is_untouched and memcmp(rows.data + start, blob.data + start, size) != 0
             ):
                 memcpy(rows.data + start, blob.data + start, size)
-                rows.marks[chunk] = NEEDS_HASH | WAS_RESTORED
-                self.restored = True
+                rows.marks[chunk], rows.chunk_moments[chunk], self.restored = NEEDS_HASH | WAS_RESTORED, now, True
             else:
                 rows.marks[chunk] &= NEEDS_HASH
         self.frozen = blob

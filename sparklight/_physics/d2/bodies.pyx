@@ -3,14 +3,11 @@
 from sparklight._physics.broad_phase cimport KINEMATIC_TREE, Proxy, fatten, may_touch, query_trees, unsettle
 from sparklight._physics.d2.angles cimport turn_of
 from sparklight._physics.d2.geometry cimport bound
-from sparklight._physics.d2.rows cimport BODY_DYNAMIC, BODY_KINEMATIC, BodyRow, TransformRow
+from sparklight._physics.d2.rows cimport BodyRow, TransformRow
 from sparklight._physics.d2.space cimport Mass, Solid, body_of, edit_body, transform_of
 from sparklight._physics.d2.vectors cimport Pose, Vec, length_of, scaled, vec
 from sparklight._physics.graph cimport (
-    ABSENT,
-    DYNAMIC,
     KINEMATIC,
-    STATIC,
     WORLD,
     Family,
     far_node,
@@ -21,7 +18,7 @@ from sparklight._physics.graph cimport (
     set_motion,
 )
 from sparklight._physics.islands cimport wake_island
-from sparklight._physics.numbers cimport HALF, ONE, TWO, ZERO, inverse, lesser, magnitude
+from sparklight._physics.numbers cimport HALF, ONE, TWO, ZERO, lesser, magnitude
 from sparklight._physics.tree cimport Box, box_contains, boxes_overlap, pad_box
 from sparklight._physics.tuning cimport FAST_SHARE, FAT_MARGIN, FAT_SHARE
 from sparklight._state.memory cimport IndexList, grow, resize
@@ -41,29 +38,9 @@ cdef int reserve_nodes_for(Space* space, uint32_t count) except -1 nogil:
     return 0
 
 
-cdef uint32_t motion_of(const Space* space, uint32_t node) noexcept nogil:
-    """As the state has it."""
-    cdef const BodyRow* body = body_of(space, node)
-    if transform_of(space, node) == NULL or (body != NULL and not body.enabled):
-        return ABSENT
-    if body == NULL:
-        return STATIC
-    return DYNAMIC if body.type == BODY_DYNAMIC else KINEMATIC if body.type == BODY_KINEMATIC else STATIC
-
-
 cdef int change_motion(Space* space, uint32_t node, uint32_t motion) except -1 nogil:
     space.kinematic_count += (motion == KINEMATIC) - (space.graph.nodes[node].motion == KINEMATIC)
     return set_motion(&space.graph, node, motion)
-
-
-cdef void take_mass(Space* space, uint32_t node) noexcept nogil:
-    cdef const BodyRow* body = body_of(space, node)
-    cdef Mass* mass = &space.masses[node]
-    mass.inverse_mass = mass.inverse_inertia = ZERO
-    mass.center = body.center_of_mass if space.graph.nodes[node].motion >= KINEMATIC else vec(ZERO, ZERO)
-    if space.graph.nodes[node].motion == DYNAMIC:
-        mass.inverse_mass = inverse(body.mass)
-        mass.inverse_inertia = ZERO if body.fixed_rotation else inverse(body.inertia)
 
 
 cdef int place(Space* space, uint32_t node, bint is_new) except -1 nogil:

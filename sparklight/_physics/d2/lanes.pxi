@@ -11,6 +11,7 @@ include "contact_lanes.pxi"
 include "bounces.pxi"
 include "pin_lanes.pxi"
 include "joint_lanes.pxi"
+include "pose_lanes.pxi"
 
 
 cdef inline int run_phase(Kernel kernel, Phase phase, void* space, Run* run, uint32_t first, uint32_t end,
@@ -61,6 +62,7 @@ kernels.lanes.kernels[<int>ONE_POINT] = KernelTable(WIDTH, sizeof(OnePointBlock)
 kernels.lanes.kernels[<int>TWO_POINTS] = KernelTable(WIDTH, sizeof(TwoPointBlock), two_points_kernel)
 kernels.lanes.kernels[<int>PIN_JOINT] = KernelTable(WIDTH, sizeof(PinBlock), pin_kernel)
 kernels.lanes.kernels[<int>GENERAL_JOINT] = KernelTable(WIDTH, sizeof(JointBlock), joint_kernel)
-kernels.lanes.accelerate, kernels.lanes.advance, kernels.find_stale = accelerate, advance, find_stale
+kernels.lanes.accelerate, kernels.lanes.advance = accelerate, advance
+kernels.find_stale, kernels.place_nodes, kernels.move_awake = find_stale, place_nodes, move_awake
 
 KERNELS = PyCapsule_New(&kernels, "kernels", NULL)

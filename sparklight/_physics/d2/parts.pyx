@@ -155,6 +155,10 @@ cdef void measure_solid(Space* space, uint32_t node) noexcept nogil:
     cdef const Convex* shape
     cdef float core
     solid.inner, solid.outer, solid.core = VAST, ZERO, ZERO
+    solid.is_simple = solid.part_count == 1 and space.parts[proxy].shape.is_upright
+    if solid.is_simple:
+        shape = space.parts[proxy].shape
+        solid.radius, solid.center, solid.half_size = shape.radius, shape.center, shape.half_size
     while proxy:
         shape, core = space.parts[proxy].shape, ZERO
         for i in range(shape.count):

@@ -3,7 +3,15 @@
 from libc.stdint cimport uint8_t, uint32_t
 
 from sparklight._physics.broad_phase cimport part_key, unsettle
-from sparklight._physics.d2.bodies cimport change_motion, motion_of, place, reserve_nodes_for, take_mass, unsettle_parts
+from sparklight._physics.d2.bodies cimport (
+    change_motion,
+    motion_of,
+    place,
+    refit_parts,
+    reserve_nodes_for,
+    take_mass,
+    unsettle_parts,
+)
 from sparklight._physics.d2.geometry cimport Geometry
 from sparklight._physics.d2.joints cimport describe_joint, link_joint, unlink_joint
 from sparklight._physics.d2.parts cimport first_collider, measure_solid
@@ -27,6 +35,7 @@ from sparklight._physics.graph cimport (
 )
 from sparklight._physics.ledger cimport contact_at, link_contact, unlink_contact
 from sparklight._state.keymap cimport map_get
+from sparklight._state.memory cimport push
 from sparklight._state.region cimport Rows, find_row, row_at, was_restored
 
 
@@ -66,6 +75,7 @@ cdef int repair_nodes(Space* space, Workshop workshop, bint from_nothing) except
     cdef uint32_t node, motion
     cdef bint any_rebuilt = False, is_rebuilt, has_body
     cdef Vec center
+    space.nodes.count = space.spare.count = 0
     for node in range(1, space.node_count):
         motion = motion_of(space, node)
         is_rebuilt = from_nothing or motion != space.graph.nodes[node].motion or colliders_differ(space, node)
@@ -80,11 +90,14 @@ cdef int repair_nodes(Space* space, Workshop workshop, bint from_nothing) except
                 if center.x != space.masses[node].center.x or center.y != space.masses[node].center.y:
                     measure_solid(space, node)
             if has_restored_row(space.transforms, node):
-                place(space, node, False)
+                push(&space.nodes, node)
         if motion >= KINEMATIC and (is_rebuilt or has_body):
             if body_of(space, node).awake != (space.graph.awake_index[node] != 0):
                 set_awake(&space.graph, node, body_of(space, node).awake)
                 unsettle_parts(space, node)
+    space.kernels.place_nodes(space, &space.nodes, &space.spare)
+    for node in range(space.spare.count):
+        refit_parts(space, space.spare.items[node], False)
     return any_rebuilt
 
 

@@ -5,10 +5,10 @@ from libc.stdint cimport uint8_t, uint32_t
 from sparklight._physics.broad_phase cimport BroadPhase
 from sparklight._physics.d2.geometry cimport Convex
 from sparklight._physics.d2.rows cimport BodyRow, ImpulseRow, JointRow, ManifoldRow, SettingsRow, TransformRow
-from sparklight._physics.d2.vectors cimport Pose, Vec
+from sparklight._physics.d2.vectors cimport Pose, Vec, dot, length_of, scaled
 from sparklight._physics.graph cimport IS_BOUNCY, KEEPS_AWAKE, Graph, Item
 from sparklight._physics.ledger cimport Ledger
-from sparklight._physics.numbers cimport ZERO
+from sparklight._physics.numbers cimport ONE, ZERO, greater, magnitude
 from sparklight._physics.solver cimport Lanes, Softness, Solver
 from sparklight._physics.threads cimport MAX_WORKERS
 from sparklight._state.memory cimport IndexList
@@ -51,6 +51,11 @@ cdef struct Solid:
     float inner  # The least of the parts' inner radii.
     float outer  # From the centre of mass to the farthest surface.
     float core  # The same, without the round skins, which turning does not move.
+    # Copies from its part, if it has only one and that is upright. Lanes then find its box.
+    float radius
+    Vec center
+    Vec half_size
+    bint is_simple
 
 
 cdef struct Part:
@@ -100,12 +105,11 @@ cdef enum Clock:
     CLOCK_COUNT
 
 
-ctypedef uint32_t (*StaleFinder)(const void* space, const Item* items, uint32_t count, uint32_t* rows) noexcept nogil
-
-
 cdef struct Kernels:
     Lanes lanes
-    StaleFinder find_stale
+    uint32_t (*find_stale)(const void* space, const Item* items, uint32_t count, uint32_t* rows) noexcept nogil
+    int (*place_nodes)(void* space, const IndexList* nodes, IndexList* misfits) except -1 nogil
+    int (*move_awake)(void* space, uint32_t first, uint32_t end, bint checks_sleep, uint32_t worker) except -1 nogil
 
 
 cdef struct Space:
@@ -189,3 +193,10 @@ cdef inline uint8_t contact_flags(const Space* space, uint32_t a, uint32_t b) no
     cdef const Part* second = &space.parts[b]
     return ((IS_BOUNCY if first.restitution > ZERO or second.restitution > ZERO else 0)
             | (KEEPS_AWAKE if is_set(first.belt) or is_set(second.belt) else 0))
+
+
+cdef inline Vec capped(Vec velocity, float limit) noexcept nogil:
+    if not dot(velocity, velocity) > limit * limit:
+        return velocity
+    velocity = scaled(velocity, ONE / greater(magnitude(velocity.x), magnitude(velocity.y)))  # Its square may overflow.
+    return scaled(velocity, limit / length_of(velocity))

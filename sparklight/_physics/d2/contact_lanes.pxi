@@ -4,8 +4,8 @@
 
 
 from sparklight._physics.d2.rows cimport ImpulseRow, ManifoldRow
-from sparklight._physics.d2.space cimport impulse_at
-from sparklight._physics.graph cimport IS_BOUNCY, IS_UNANNOUNCED
+from sparklight._physics.d2.space cimport impulse_at, manifold_at
+from sparklight._physics.graph cimport CONTACTS, IS_BOUNCY, IS_UNANNOUNCED
 from sparklight._physics.numbers cimport HALF, ONE
 from sparklight._physics.solver cimport BOUNCE, FINISH, PREPARE, SOLVE, Phase, Run, Softness
 from sparklight._physics.wide cimport (
@@ -21,9 +21,14 @@ from sparklight._physics.wide cimport (
     wide_max,
     wide_min,
 )
-from sparklight._state.memory cimport lowest_bit, push
+from sparklight._state.memory cimport lowest_bit, prefetch, push
 from sparklight._state.region cimport mark_row
 
+
+cdef enum:
+    CACHED_CONTACTS = 2000  # About as many as a core's own cache holds. With more, memory is fetched ahead.
+    BLOCKS_AHEAD = 3
+    ITEMS_AHEAD = 24
 
 cdef struct ContactPoint:
     wide arms[2]  # Each body's lever arm across the normal.
@@ -54,6 +59,25 @@ cdef inline Quad manifold_part(const Space* space, const Item* items, int part) 
     return gather(space.manifolds.data + ROW * part, &items.row, ITEM_WORDS, sizeof(ManifoldRow))
 
 
+cdef inline void fetch_ahead(const void* block, size_t size) noexcept nogil:
+    cdef size_t line
+    for line in range((size + 63) // 64):
+        prefetch(<const char*>block + 64 * line)
+
+
+cdef inline void fetch_rows_ahead(const Space* space, const Item* items, uint32_t left, bint manifolds,
+                                  bint impulses) noexcept nogil:
+    """A colour's rows lie scattered, so the processor cannot see them coming."""
+    cdef uint32_t lane
+    if left < ITEMS_AHEAD + WIDTH:
+        return
+    for lane in range(WIDTH):
+        if manifolds:
+            prefetch(manifold_at(space, items[ITEMS_AHEAD + lane].row))
+        if impulses:
+            prefetch(impulse_at(space, items[ITEMS_AHEAD + lane].row))
+
+
 cdef inline Quad relative_pose(Quad a, Quad b) noexcept nogil:
     cdef wide x = b.x - a.x, y = b.y - a.y
     return Quad(a.z * x + a.w * y, a.z * y - a.w * x, a.z * b.z + a.w * b.w, a.z * b.w - a.w * b.z)
@@ -68,6 +92,7 @@ cdef uint32_t find_stale(const void* context, const Item* all_items, uint32_t co
     cdef Quad now, built, limits
     cdef wide shift
     while start < count:
+        fetch_rows_ahead(space, all_items + start, count - start, True, False)
         items = whole_block(all_items + start, count - start, padded)
         now = relative_pose(gather(space.poses, &items.node_a, ITEM_WORDS, ROW),
                             gather(space.poses, &items.node_b, ITEM_WORDS, ROW))
@@ -259,8 +284,14 @@ cdef inline int run_contacts(void* context, Run* run, uint32_t first, uint32_t e
                              Phase phase) except -1 nogil:
     cdef Space* space = <Space*>context
     cdef Softness soft = space.scale.contact[run.is_anchored]
+    cdef bint is_large = space.graph.awake_links[<int>CONTACTS] > CACHED_CONTACTS
     cdef uint32_t index
     for index in range(first, end):
+        if is_large:
+            fetch_ahead(contact_block(run, index + BLOCKS_AHEAD, has_two),
+                        sizeof(TwoPointBlock) if has_two else sizeof(OnePointBlock))
+            if phase == PREPARE or phase == FINISH:
+                fetch_rows_ahead(space, run.items + index * WIDTH, run.count - index * WIDTH, phase == PREPARE, True)
         if phase == PREPARE:
             prepare_contacts(space, run, index, has_two)
         elif phase == BOUNCE:

@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import pytest
 from mechanics import Bench, body, box, circle, fixed, floor, joint
@@ -14,7 +15,7 @@ def weight(name, position, mass=2, **fields):
 
 
 def upward_crossings(values):
-    return [i + a / (a - b) for i, (a, b) in enumerate(zip(values, values[1:], strict=False)) if a < 0 <= b]
+    return [i + a / (a - b) for i, (a, b) in enumerate(pairwise(values)) if a < 0 <= b]
 
 
 @pytest.mark.parametrize("limits", [None, [-3, 3]], ids=["plain", "limited"])

@@ -45,7 +45,8 @@ cdef inline void kick(float* velocities, OnePointBlock* block, int index, uint32
                          * at(&point_at(block, index).arms[side], lane))
 
 
-cdef inline void share_bounce(TwoPointBlock* block, uint32_t lane, const float* lacking, float* impulses) noexcept nogil:
+cdef inline void share_bounce(TwoPointBlock* block, uint32_t lane, const float* lacking,
+                              float* impulses) noexcept nogil:
     """Solves for both points at once, so that a box that lands flat comes up flat."""
     cdef float first = at(&block.base.first.mass, lane), second = at(&block.second.mass, lane)
     cdef float coupling = at(&block.coupling, lane), determinant = ONE - coupling * first * coupling * second

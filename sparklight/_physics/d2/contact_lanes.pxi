@@ -1,8 +1,6 @@
 # Contacts, in lanes. Normals and lever arms stay fixed for a step, and separations follow the bodies linearly.
 # Both points of a manifold lie on one line, so they share one row of friction.
 
-
-
 from sparklight._physics.d2.rows cimport ImpulseRow, ManifoldRow
 from sparklight._physics.d2.space cimport impulse_at, manifold_at
 from sparklight._physics.graph cimport CONTACTS, IS_BOUNCY, IS_UNANNOUNCED

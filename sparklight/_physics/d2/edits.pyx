@@ -57,7 +57,8 @@ cdef enum Closing:
     FORBIDDEN  # Those that filters, joints or a sensor's flag no longer allow.
 
 
-cdef inline bint must_close(const Space* space, uint32_t edge, Closing which, const IndexList* colliders) noexcept nogil:
+cdef inline bint must_close(const Space* space, uint32_t edge, Closing which,
+                            const IndexList* colliders) noexcept nogil:
     cdef const Link* link = edge_link(&space.graph, CONTACTS, edge)
     cdef const Proxy* proxies = space.broad.proxies
     cdef const Proxy* own = &proxies[link.proxies[edge_side(edge)]]
@@ -101,7 +102,8 @@ cdef int expire_manifolds(Space* space, uint32_t node) except -1 nogil:
 cdef int list_joints(Space* space, uint32_t node, IndexList* rows) except -1 nogil:
     """The rows of the joints that hold a node, in the order of their entities."""
     cdef uint32_t edge = first_edge(&space.graph, JOINTS, node), count = 0, i
-    reserve(&space.ledger.keys, &space.ledger.key_capacity, space.graph.nodes[node].degrees[<int>JOINTS], sizeof(uint64_t))
+    reserve(&space.ledger.keys, &space.ledger.key_capacity, space.graph.nodes[node].degrees[<int>JOINTS],
+            sizeof(uint64_t))
     while edge:
         space.ledger.keys[count] = <uint64_t>joint_at(space, edge_row(edge)).owner << 32 | edge_row(edge)
         count += 1
@@ -126,7 +128,7 @@ cdef int switch_motion(Space* space, uint32_t node, uint32_t motion) except -1 n
 cdef int reshape(Space* space, Workshop workshop, uint32_t node, uint32_t motion) except -1:
     cdef list geometries = workshop.geometries_of(space, node)
     cdef IndexList* colliders = &space.benches[0].changed
-    cdef uint32_t index, i
+    cdef uint32_t index, i, _
     wake_neighbours(space, node)
     space.nodes.count = 0
     if motion != space.graph.nodes[node].motion:
@@ -134,7 +136,7 @@ cdef int reshape(Space* space, Workshop workshop, uint32_t node, uint32_t motion
     if first_edge(&space.graph, CONTACTS, node):
         colliders.count = 0
         for index in range(len(geometries)):
-            for i in range((<Geometry>geometries[index]).count):
+            for _ in range((<Geometry>geometries[index]).count):
                 push(colliders, index)
         close_contacts(space, node, RENUMBERED, colliders)
     weigh_body(space, node, geometries)

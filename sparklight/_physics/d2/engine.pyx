@@ -73,9 +73,9 @@ cdef class Physics:
         set_count(add_region(store, self.settings, sizeof(SettingsRow)), 1)
         cdef SettingsRow* settings = <SettingsRow*>edit_row(&self.settings.rows, 0)
         defaults = {name: field.default for name, field in layouts.SETTINGS.fields.items()}
-        settings.step_hz, settings.substeps, settings.sleep = defaults["step_hz"], defaults["substeps"], defaults["sleep"]
+        settings.step_hz, settings.substeps = defaults["step_hz"], defaults["substeps"]
         settings.gravity.x, settings.gravity.y = defaults["gravity"]
-        settings.units_per_meter = defaults["units_per_meter"]
+        settings.units_per_meter, settings.sleep = defaults["units_per_meter"], defaults["sleep"]
 
         space.entities = &store.entities.rows
         space.transforms = add_region(store, Table(layouts.TRANSFORM), sizeof(TransformRow))

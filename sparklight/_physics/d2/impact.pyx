@@ -72,7 +72,8 @@ cdef bint find_crossing(const Space* space, const Path* target, const Path* move
     return meeting.gap.distance >= ZERO and find_meeting(target, mover, -depth, -depth, depth * HALF, ONE, meeting)
 
 
-cdef bint find_core_hit(const Path* target, const Path* mover, float inner, float latest, Meeting* meeting) noexcept nogil:
+cdef bint find_core_hit(const Path* target, const Path* mover, float inner, float latest,
+                        Meeting* meeting) noexcept nogil:
     """The last defence: a small circle at the centre stops at anything, seam or not."""
     cdef Convex core = mover.shape[0]
     cdef Path path = mover[0]

@@ -55,7 +55,8 @@ cdef inline void put(wide* field, uint32_t lane, float value) noexcept nogil:
     lanes_of(field)[lane] = value
 
 
-cdef inline void load_spring(const Space* space, const JointRow* joint, JointBlock* block, uint32_t lane) noexcept nogil:
+cdef inline void load_spring(const Space* space, const JointRow* joint, JointBlock* block,
+                             uint32_t lane) noexcept nogil:
     cdef Softness soft = space.scale.joint
     cdef float step = space.scale.substep, gain = soft.bias_rate * soft.mass_scale, limit = VAST
     cdef float target = joint.length if joint.type == JOINT_DISTANCE else ZERO, turn, stiffness
@@ -108,7 +109,8 @@ cdef inline wide row_speed(Push row, Quad a, Quad b) noexcept nogil:
 
 
 cdef inline Push line_row(WideVec direction, WideVec arm_a, WideVec arm_b, wide turning) noexcept nogil:
-    return Push(direction.x, direction.y, wide_cross(arm_a, direction) + turning, wide_cross(arm_b, direction) + turning)
+    return Push(direction.x, direction.y, wide_cross(arm_a, direction) + turning,
+                wide_cross(arm_b, direction) + turning)
 
 
 cdef inline void pose_joint(JointBlock* block, JointPose pose) noexcept nogil:
@@ -128,7 +130,8 @@ cdef inline void pose_joint(JointBlock* block, JointPose pose) noexcept nogil:
     block.errors[2] = block.rows[2].x * gap.x + block.rows[2].y * gap.y + pivot * pose.angle
     block.arm_b = pose.arms[1]
 
-    block.mass = invert(row_product(ends, block.rows[0], block.rows[0]), row_product(ends, block.rows[0], block.rows[1]),
+    block.mass = invert(row_product(ends, block.rows[0], block.rows[0]),
+                        row_product(ends, block.rows[0], block.rows[1]),
                         row_product(ends, block.rows[1], block.rows[1]))
     block.coupling = WideVec(row_product(ends, block.rows[0], block.rows[2]),
                              row_product(ends, block.rows[1], block.rows[2]))
@@ -257,7 +260,8 @@ cdef inline int relax_joints(Space* space, Run* run, uint32_t index, bint is_las
     cdef Push before = whole_push(block), after
     pose_joint(block, pose)
     after = whole_push(block)
-    block.owed = Push(after.x - before.x, after.y - before.y, after.turn_a - before.turn_a, after.turn_b - before.turn_b)
+    block.owed = Push(after.x - before.x, after.y - before.y, after.turn_a - before.turn_a,
+                      after.turn_b - before.turn_b)
     solve_joints(space, block, True)
     after = whole_push(block)
     block.totals[0], block.totals[1] = block.totals[0] + after.x, block.totals[1] + after.y

@@ -109,7 +109,8 @@ cdef void fasten(Space* space, uint32_t row, const Link* link) noexcept nogil:
         # Scaled first, since the square of a very long or short axis is no float32.
         axis = unit(vec(joint.axis.x / greater(magnitude(joint.axis.x), magnitude(joint.axis.y)),
                         joint.axis.y / greater(magnitude(joint.axis.x), magnitude(joint.axis.y))))
-    joint.local_anchors[0], joint.local_anchors[1] = to_inner(space.poses[first], start), to_inner(space.poses[second], end)
+    joint.local_anchors[0] = to_inner(space.poses[first], start)
+    joint.local_anchors[1] = to_inner(space.poses[second], end)
     joint.local_axis = unturned(space.poses[first].turn, axis)
     joint.rest_angle, joint.last_angle = space.angles[second] - space.angles[first], ZERO
     forget_loads(joint)

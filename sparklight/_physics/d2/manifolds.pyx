@@ -9,7 +9,6 @@ from sparklight._physics.d2.vectors cimport (
     moved,
     opposite,
     to_outer,
-    turned,
     unturned,
     vec,
 )
@@ -92,8 +91,9 @@ cdef inline void collide_hulls(const Convex* a, const Convex* b, Pose b_in_a, fl
     else:
         collide_face(a, our_face, b, b_in_a, slop, reach, out)
     # Round ends can be nearest corner to corner, where no face's normal is right. Then clipping cut the nearest off.
-    if skin > ZERO and greater(ours, theirs) > -slop * TIE_SHARE and (
-        out.count == 0 or lesser(out.separations[0], out.separations[out.count - 1]) > greater(ours, theirs) - skin + slop
+    cdef float widest = greater(ours, theirs)
+    if skin > ZERO and widest > -slop * TIE_SHARE and (
+        out.count == 0 or lesser(out.separations[0], out.separations[out.count - 1]) > widest - skin + slop
     ):
         gap = gap_between(a, b, b_in_a)
         if out.count == 0 or dot(gap.normal, out.normal) < PARALLEL:
@@ -115,5 +115,6 @@ cdef void collide(const Convex* a, const Convex* b, Pose b_in_a, float slop, flo
         if squared <= limit * limit:
             distance = root(squared)
             gap.normal = vec(offset.x / distance, offset.y / distance) if squared > TINY else vec(ZERO, ONE)
-            gap.point, gap.distance, gap.face = moved(a.center, gap.normal, a.radius), distance - a.radius - b.radius, -1
+            gap.point, gap.face = moved(a.center, gap.normal, a.radius), -1
+            gap.distance = distance - a.radius - b.radius
             one_point(gap, reach, out)

@@ -34,16 +34,18 @@ cdef int load_share(void* context, Share share) except -1 nogil:
     cdef const BodyRow* body
     cdef const Mass* mass
     cdef Stride pull, drag, start
+    cdef float spin
     cdef uint32_t i, node, count = space.graph.awake.count
     for i in range(share_start(share, count), share_end(share, count)):
         node = space.graph.awake.items[i]
         body, mass = body_of(space, node), &space.masses[node]
         velocity = capped(body.velocity, scale.max_speed)
-        start = stride_of(velocity.x, velocity.y,
-                          ZERO if body.fixed_rotation else clamp(body.angular_velocity, -scale.max_spin, scale.max_spin))
+        spin = ZERO if body.fixed_rotation else clamp(body.angular_velocity, -scale.max_spin, scale.max_spin)
+        start = stride_of(velocity.x, velocity.y, spin)
         pull, drag = stride_of(ZERO, ZERO, ZERO), stride_of(ONE, ONE, ONE)
         if body.type == BODY_DYNAMIC:
-            pull.linear = plus(scaled(gravity, body.gravity_scale), scaled(body.force, mass.inverse_mass * scale.substep))
+            pull.linear = plus(scaled(gravity, body.gravity_scale),
+                               scaled(body.force, mass.inverse_mass * scale.substep))
             pull.angular = body.torque * (mass.inverse_inertia * scale.substep)
             if body.linear_damping + body.angular_damping > ZERO:
                 drag.linear.x = drag.linear.y = ONE / (ONE + scale.substep * body.linear_damping)
@@ -52,7 +54,8 @@ cdef int load_share(void* context, Share share) except -1 nogil:
         stride_at(solver.pulls, i + 1)[0] = pull
         stride_at(solver.drags, i + 1)[0] = drag
         stride_at(solver.moves, i + 1)[0] = stride_of(ZERO, ZERO, ZERO)
-        start = stride_of(start.linear.x * drag.linear.x + pull.linear.x, start.linear.y * drag.linear.y + pull.linear.y,
+        start = stride_of(start.linear.x * drag.linear.x + pull.linear.x,
+                          start.linear.y * drag.linear.y + pull.linear.y,
                           start.angular * drag.angular + pull.angular)
         stride_at(solver.velocities, i + 1)[0] = start
         stride_at(solver.unconstrained, i + 1)[0] = start

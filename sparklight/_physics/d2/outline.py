@@ -52,7 +52,7 @@ def _segments_meet(a: Point, b: Point, c: Point, d: Point) -> bool:
 
 def _check_simple(ring: list[Point]) -> None:
     count = len(ring)
-    edges = sorted((*sorted(ends), index) for index, ends in enumerate(pairwise([*ring, ring[0]])))
+    edges = sorted((min(ends), max(ends), index) for index, ends in enumerate(pairwise([*ring, ring[0]])))
     for position, (a, b, index) in enumerate(edges):
         for c, d, other in edges[position + 1 :]:
             if c[0] > b[0]:

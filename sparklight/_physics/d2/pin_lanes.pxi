@@ -78,7 +78,8 @@ cdef inline Quad start_frame(Space* space, JointFrame* frame, const Item* items,
     for side in range(2):
         poses[side] = gather(space.poses, &items.node_a + side, ITEM_WORDS, ROW)
         centers[side] = wide_turned(poses[side].z, poses[side].w, masses[side].z, masses[side].w)
-        frame.arms[side] = wide_turned(poses[side].z, poses[side].w, (anchors.z if side else anchors.x) - masses[side].z,
+        frame.arms[side] = wide_turned(poses[side].z, poses[side].w,
+                                       (anchors.z if side else anchors.x) - masses[side].z,
                                        (anchors.w if side else anchors.y) - masses[side].w)
     frame.span = WideVec(poses[1].x - poses[0].x + (centers[1].x - centers[0].x),
                          poses[1].y - poses[0].y + (centers[1].y - centers[0].y))
@@ -93,7 +94,8 @@ cdef inline Quad start_frame(Space* space, JointFrame* frame, const Item* items,
 cdef inline JointPose first_pose(const JointFrame* frame) noexcept nogil:
     cdef JointPose pose
     pose.arms[0], pose.arms[1], pose.angle = frame.arms[0], frame.arms[1], frame.angle
-    pose.gap = WideVec(frame.span.x + (pose.arms[1].x - pose.arms[0].x), frame.span.y + (pose.arms[1].y - pose.arms[0].y))
+    pose.gap = WideVec(frame.span.x + (pose.arms[1].x - pose.arms[0].x),
+                       frame.span.y + (pose.arms[1].y - pose.arms[0].y))
     pose.turn = WideVec(all_of(ONE), all_of(ZERO))
     return pose
 

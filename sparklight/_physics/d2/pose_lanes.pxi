@@ -89,8 +89,9 @@ cdef inline wide wide_length(Quad stride) noexcept nogil:
 cdef inline uint32_t idle_lanes(const Space* space, const Bodies* bodies, Quad velocity, Quad move) noexcept nogil:
     """The move counts too, since being pushed out of an overlap leaves no velocity."""
     cdef wide outer = solid_part(space, bodies, &space.solids.inner).y, limit = all_of(space.scale.sleep_speed)
-    return (bits_of(less(wide_length(velocity) + wide_abs(velocity.z) * outer, limit))
-            & bits_of(less((wide_length(move) + wide_abs(move.z) * outer) * all_of(HALF * space.scale.step_rate), limit)))
+    cdef wide speed = wide_length(velocity) + wide_abs(velocity.z) * outer
+    cdef wide travel = wide_length(move) + wide_abs(move.z) * outer
+    return bits_of(less(wide_max(speed, travel * all_of(HALF * space.scale.step_rate)), limit))
 
 
 cdef inline int move_block(Space* space, uint32_t first, uint32_t left, bint checks_sleep,
@@ -132,7 +133,7 @@ cdef inline int move_block(Space* space, uint32_t first, uint32_t left, bint che
         transform.position, transform.rotation = space.poses[bodies.nodes[lane]].position, at(&angle, lane)
         body.velocity = capped(stride_at(space.solver.velocities, indices[lane]).linear, space.scale.max_speed)
         body.angular_velocity = at(&velocity.z, lane)
-        if not idle >> lane & 1 or (body.type != BODY_DYNAMIC and (is_set(body.velocity) or body.angular_velocity != ZERO)):
+        if not idle >> lane & 1 or (body.type != BODY_DYNAMIC and (is_set(body.velocity) or body.angular_velocity)):
             body.idle_checks = 0
         elif checks_sleep and body.idle_checks < space.scale.checks_to_sleep:
             body.idle_checks += 1

@@ -56,9 +56,11 @@ cdef void take_settings(Space* space, const void* row) noexcept nogil:
     cdef double rate = space.settings.step_hz
     scale.meter, scale.slop, scale.reach = meter, SLOP * meter, SPECULATIVE_DISTANCE * meter
     scale.push_out_speed, scale.bounce_speed = PUSH_OUT_SPEED * meter, BOUNCE_SPEED * meter
-    scale.max_speed, scale.sleep_speed, scale.world_radius = MAX_SPEED * meter, SLEEP_SPEED * meter, WORLD_RADIUS * meter
+    scale.max_speed, scale.sleep_speed = MAX_SPEED * meter, SLEEP_SPEED * meter
+    scale.world_radius = WORLD_RADIUS * meter
     scale.step, scale.step_rate = <float>(1 / rate), <float>rate
-    scale.substep, scale.substep_rate = <float>(1 / (rate * space.settings.substeps)), <float>(rate * space.settings.substeps)
+    rate *= space.settings.substeps
+    scale.substep, scale.substep_rate = <float>(1 / rate), <float>rate
     scale.max_spin = MAX_TURN * scale.substep_rate
     scale.steps_a_check = <uint32_t>clamp(scale.step_rate / SLEEP_CHECK_RATE, <float>1, <float>1e6)
     scale.checks_to_sleep = <uint32_t>lesser(SLEEP_TIME * scale.step_rate / <float>scale.steps_a_check, <float>200) + 1

@@ -115,11 +115,11 @@ cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 n
     cdef Space* space = job.space
     cdef Workbench* bench = &space.benches[worker]
     cdef float turn = magnitude(stride_at(space.solver.moves, impact.index).angular)
-    cdef uint32_t i
+    cdef uint32_t i, _
     cdef Touch touch
     bench.closing.count = 0
     # A corner that swings out and back is clear at the end of the whole way, but may not be where that is cut.
-    for i in range(MAX_SWEEPS):
+    for _ in range(MAX_SWEEPS):
         if not sweep_once(job, impact, worker) or turn * impact.time < <float>0.1:
             break
     for i in range(touch_count(&bench.closing)):
@@ -153,7 +153,8 @@ cdef int sweep_listed(SweepJob* job) except -1 nogil:
     for i in range(space.nodes.count):
         impact = &space.impacts[i]
         if impact.time < ONE:
-            move, velocity = stride_at(space.solver.moves, impact.index), stride_at(space.solver.velocities, impact.index)
+            move = stride_at(space.solver.moves, impact.index)
+            velocity = stride_at(space.solver.velocities, impact.index)
             move.linear, move.angular = moved(impact.carry, move.linear, impact.time), move.angular * impact.time
             # Gravity did no work on the part of the way that was cut off.
             velocity.linear = moved(velocity.linear, stride_at(space.solver.pulls, impact.index).linear,

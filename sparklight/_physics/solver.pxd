@@ -54,6 +54,7 @@ cdef struct Solver:
     float* pulls  # The gain of velocity in a substep, from gravity and forces.
     float* drags  # What a substep's damping multiplies by.
     float* moves  # Since the step began.
+    float* last_moves  # In the last substep.
     float* initial_velocities
     uint32_t row_capacity
     uint32_t row_floats

@@ -17,7 +17,7 @@ cdef enum:
     LINE = 64
     CONSTRAINTS_A_SLICE = 64
     FLOATS_A_SLICE = 2048
-    ARRAY_COUNT = 6
+    ARRAY_COUNT = 7
 
 cdef struct StageJob:
     Solver* solver

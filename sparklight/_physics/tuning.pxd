@@ -44,9 +44,9 @@ cdef extern from * nogil:
 
     # Tuning a cache. A fat box reaches this share of the shape's size further, up to a length in m,
     # and this many steps ahead of its motion.
-    const float FAT_SHARE "0.15f"
-    const float FAT_MARGIN "0.1f"
-    const float FAT_STEPS "4.0f"
+    const float FAT_SHARE "0.07f"
+    const float FAT_MARGIN "0.06f"
+    const float FAT_STEPS "5.0f"
 
 
 cdef enum:

@@ -6,7 +6,7 @@ from sparklight._physics.d2.space cimport Space
 from sparklight._physics.graph cimport Item
 from sparklight._physics.numbers cimport ZERO
 from sparklight._physics.solver cimport Solver
-from sparklight._physics.wide cimport WIDTH, Quad, all_of, gather, scatter, wide
+from sparklight._physics.wide cimport WIDTH, Quad, all_of, gather, lanes_of, scatter, wide
 
 
 cdef enum:
@@ -14,6 +14,7 @@ cdef enum:
     ITEM_WORDS = 4
 
 cdef struct Ends:
+    # Of a joint, either of whose bodies may be one that nothing moves.
     wide inverse_mass[2]
     wide inverse_inertia[2]
     uint32_t reads[2][WIDTH]  # Offsets in bytes into the solver's rows.
@@ -25,6 +26,10 @@ cdef struct Push:
     wide y
     wide turn_a
     wide turn_b
+
+
+cdef inline float at(wide* value, uint32_t lane) noexcept nogil:
+    return lanes_of(value)[lane]
 
 
 cdef inline const Item* whole_block(const Item* items, uint32_t left, Item* padded) noexcept nogil:
@@ -54,12 +59,6 @@ cdef inline Quad read(const float* rows, const Ends* ends, int side) noexcept no
     return gather(rows, ends.reads[side], 1, 1)
 
 
-cdef inline void write(float* velocities, const Ends* ends, Quad a, Quad b) noexcept nogil:
-    a.w = b.w = all_of(ZERO)
-    scatter(velocities, ends.writes[0], 1, 1, a)
-    scatter(velocities, ends.writes[1], 1, 1, b)
-
-
 cdef inline void apply_push(const Ends* ends, Quad* a, Quad* b, Push push) noexcept nogil:
     a.x, a.y = a.x - ends.inverse_mass[0] * push.x, a.y - ends.inverse_mass[0] * push.y
     b.x, b.y = b.x + ends.inverse_mass[1] * push.x, b.y + ends.inverse_mass[1] * push.y
@@ -68,15 +67,8 @@ cdef inline void apply_push(const Ends* ends, Quad* a, Quad* b, Push push) noexc
 
 cdef inline void write_pushed(float* velocities, const Ends* ends, Quad a, Quad b, Push push) noexcept nogil:
     apply_push(ends, &a, &b, push)
-    write(velocities, ends, a, b)
-
-
-cdef inline void write_pulled(float* velocities, const Ends* ends, Quad a, Quad b, Push pull) noexcept nogil:
-    """The opposite impulse, without the cost of negating it."""
-    a.x, a.y = a.x + ends.inverse_mass[0] * pull.x, a.y + ends.inverse_mass[0] * pull.y
-    b.x, b.y = b.x - ends.inverse_mass[1] * pull.x, b.y - ends.inverse_mass[1] * pull.y
-    a.z, b.z = a.z + ends.inverse_inertia[0] * pull.turn_a, b.z - ends.inverse_inertia[1] * pull.turn_b
-    write(velocities, ends, a, b)
+    scatter(velocities, ends.writes[0], 1, 1, a)
+    scatter(velocities, ends.writes[1], 1, 1, b)
 
 
 cdef void accelerate(void* context, uint32_t first, uint32_t end) noexcept nogil:
@@ -98,7 +90,9 @@ cdef void advance(void* context, uint32_t first, uint32_t end) noexcept nogil:
     cdef const Solver* solver = <Solver*>context
     cdef const wide* velocities = <wide*>solver.velocities
     cdef wide* moves = <wide*>solver.moves
+    cdef wide* last_moves = <wide*>solver.last_moves
     cdef wide substep = all_of(solver.substep)
     cdef uint32_t i
     for i in range(first // WIDTH, end // WIDTH):
-        moves[i] = moves[i] + velocities[i] * substep
+        last_moves[i] = velocities[i] * substep
+        moves[i] = moves[i] + last_moves[i]

@@ -6,13 +6,9 @@ from sparklight._physics.numbers cimport greater
 from sparklight._state.memory cimport share_byte
 
 
-cdef inline float at(wide* value, uint32_t lane) noexcept nogil:
-    return lanes_of(value)[lane]
-
-
 cdef inline float parting_speed(float* rows, OnePointBlock* block, int index, uint32_t lane) noexcept nogil:
-    cdef const Stride* a = stride_at(rows, block.ends.reads[0][lane] // ROW)
-    cdef const Stride* b = stride_at(rows, block.ends.reads[1][lane] // ROW)
+    cdef const Stride* a = stride_at(rows, block.bodies[0][lane] // ROW)
+    cdef const Stride* b = stride_at(rows, block.bodies[1][lane] // ROW)
     cdef ContactPoint* point = point_at(block, index)
     return ((b.linear.x - a.linear.x) * at(&block.normal_x, lane)
             + (b.linear.y - a.linear.y) * at(&block.normal_y, lane)
@@ -29,7 +25,6 @@ cdef void expect_bounces(Space* space, Run* run, OnePointBlock* block, const Ite
             if parting_speed(space.solver.initial_velocities, block, k, lane) < -space.scale.bounce_speed:
                 point = point_at(block, k)
                 lanes_of(&point.separation)[lane] = greater(at(&point.separation, lane), ZERO)
-                lanes_of(&point.first_separation)[lane] = at(&point.separation, lane)
                 share_byte(&run.has_bounces, True)
 
 
@@ -38,10 +33,12 @@ cdef inline void kick(float* velocities, OnePointBlock* block, int index, uint32
     cdef int side
     for side in range(2):
         impulse = -impulse
-        body = stride_at(velocities, block.ends.writes[side][lane] // ROW)
-        body.linear.x += at(&block.ends.inverse_mass[side], lane) * impulse * at(&block.normal_x, lane)
-        body.linear.y += at(&block.ends.inverse_mass[side], lane) * impulse * at(&block.normal_y, lane)
-        body.angular += (at(&block.ends.inverse_inertia[side], lane) * impulse
+        body = stride_at(velocities, block.bodies[side][lane] // ROW)
+        if not body.inverse_mass > ZERO:
+            continue
+        body.linear.x += body.inverse_mass * impulse * at(&block.normal_x, lane)
+        body.linear.y += body.inverse_mass * impulse * at(&block.normal_y, lane)
+        body.angular += (at(&block.inverse_inertia[side], lane) * impulse
                          * at(&point_at(block, index).arms[side], lane))
 
 

@@ -8,7 +8,6 @@ from sparklight._physics.numbers cimport HALF, ONE
 from sparklight._physics.solver cimport BOUNCE, FINISH, PREPARE, SOLVE, Phase, Run, Softness
 from sparklight._physics.wide cimport (
     bits_of,
-    lanes_of,
     less,
     mask,
     select,
@@ -19,7 +18,7 @@ from sparklight._physics.wide cimport (
     wide_max,
     wide_min,
 )
-from sparklight._state.memory cimport lowest_bit, prefetch, push
+from sparklight._state.memory cimport prefetch, push
 from sparklight._state.region cimport mark_row
 
 
@@ -33,10 +32,11 @@ cdef struct ContactPoint:
     wide mass
     wide separation
     wide impulse
-    wide first_separation
 
 cdef struct OnePointBlock:
-    Ends ends
+    # Each pass streams all blocks through the cache, so they hold nothing that can be had otherwise.
+    uint32_t bodies[2][WIDTH]  # Offsets in bytes into the solver's rows. Spare lanes have the block's spare row.
+    wide inverse_inertia[2]
     wide normal_x
     wide normal_y
     wide friction
@@ -106,9 +106,23 @@ cdef uint32_t find_stale(const void* context, const Item* all_items, uint32_t co
     return found
 
 
-cdef inline wide stiffness(const Ends* ends, const wide* first_arms, const wide* second_arms) noexcept nogil:
-    return (ends.inverse_mass[0] + ends.inverse_mass[1] + ends.inverse_inertia[0] * first_arms[0] * second_arms[0]
-            + ends.inverse_inertia[1] * first_arms[1] * second_arms[1])
+cdef inline wide stiffness(const Quad* masses, const wide* first_arms, const wide* second_arms) noexcept nogil:
+    return (masses[0].x + masses[1].x + masses[0].y * first_arms[0] * second_arms[0]
+            + masses[1].y * first_arms[1] * second_arms[1])
+
+
+cdef inline Quad side_of(const float* rows, const OnePointBlock* block, int side) noexcept nogil:
+    return gather(rows, block.bodies[side], 1, 1)
+
+
+cdef inline void pull_together(float* velocities, const OnePointBlock* block, Quad a, Quad b, Push pull,
+                               bint is_anchored) noexcept nogil:
+    """A first body that nothing moves may be in other lanes too, so it is not written."""
+    scatter(velocities, block.bodies[1], 1, 1,
+            Quad(b.x - b.w * pull.x, b.y - b.w * pull.y, b.z - block.inverse_inertia[1] * pull.turn_b, b.w))
+    if at(&a.w, 0) > ZERO if WIDTH == 1 else not is_anchored:  # The overflow, one lane wide, has both kinds.
+        scatter(velocities, block.bodies[0], 1, 1,
+                Quad(a.x + a.w * pull.x, a.y + a.w * pull.y, a.z + block.inverse_inertia[0] * pull.turn_a, a.w))
 
 
 cdef inline Push contact_push(const OnePointBlock* block, wide normal, wide tangent, wide turn_a,
@@ -117,12 +131,22 @@ cdef inline Push contact_push(const OnePointBlock* block, wide normal, wide tang
                 turn_a + block.tangent_arms[0] * tangent, turn_b + block.tangent_arms[1] * tangent)
 
 
-cdef inline void prepare_contacts(Space* space, Run* run, uint32_t index, bint has_two) noexcept nogil:
+cdef inline int prepare_contacts(Space* space, Run* run, uint32_t index, bint has_two, uint32_t worker) except -1 nogil:
     cdef OnePointBlock* block = contact_block(run, index, has_two)
     cdef Item[WIDTH] padded
     cdef const Item* items = whole_block(run.items + index * WIDTH, run.count - index * WIDTH, padded)
     cdef Quad[2] masses
-    connect(space, &block.ends, items, run.first_spare + index, masses)
+    cdef uint32_t flags = 0, lane
+    cdef int k
+    for k in range(2):
+        masses[k] = gather(space.masses, &items.node_a + k, ITEM_WORDS, ROW)
+        block.inverse_inertia[k] = masses[k].y
+    for lane in range(WIDTH):
+        block.bodies[0][lane] = space.graph.awake_index[items[lane].node_a] * ROW
+        block.bodies[1][lane] = space.graph.awake_index[items[lane].node_b] * ROW
+        flags |= items[lane].flags
+    for lane in range(min(run.count - index * WIDTH, <uint32_t>WIDTH), WIDTH):
+        block.bodies[0][lane] = block.bodies[1][lane] = (run.first_spare + index) * ROW
     cdef Quad pose = gather(space.poses, &items.node_a, ITEM_WORDS, ROW)
     cdef Quad now = relative_pose(pose, gather(space.poses, &items.node_b, ITEM_WORDS, ROW))
     cdef Quad built = manifold_part(space, items, 0), normal = manifold_part(space, items, 1)
@@ -136,36 +160,45 @@ cdef inline void prepare_contacts(Space* space, Run* run, uint32_t index, bint h
     cdef wide turn = built.z * now.w - built.w * now.z, x, y
     cdef wide total = all_of(ZERO), turn_a = total, turn_b = total
     cdef ContactPoint* point
-    cdef int k
     for k in range(1 + has_two):
         point = point_at(block, k)
         x, y = anchors.z if k else anchors.x, anchors.w if k else anchors.y
         point.arms[0] = (x - masses[0].z) * normal.y - (y - masses[0].w) * normal.x
         point.arms[1] = (x - center_x) * normal.y - (y - center_y) * normal.x
-        point.mass = wide_inverse(stiffness(&block.ends, point.arms, point.arms))
+        point.mass = wide_inverse(stiffness(masses, point.arms, point.arms))
         point.separation = (rest.y if k else rest.x) + shift + turn * ((x - built.x) * normal.y
                                                                        - (y - built.y) * normal.x)
-        point.first_separation, point.impulse = point.separation, impulses.y if k else impulses.x
+        point.impulse = impulses.y if k else impulses.x
         total, turn_a, turn_b = (total + point.impulse, turn_a + point.arms[0] * point.impulse,
                                  turn_b + point.arms[1] * point.impulse)
     x, y = anchors.x, anchors.y
     if has_two:
-        (<TwoPointBlock*>block).coupling = stiffness(&block.ends, block.first.arms, point.arms)
+        (<TwoPointBlock*>block).coupling = stiffness(masses, block.first.arms, point.arms)
         x, y = (x + anchors.z) * all_of(HALF), (y + anchors.w) * all_of(HALF)
     block.tangent_arms[0] = (x - masses[0].z) * normal.x + (y - masses[0].w) * normal.y
     block.tangent_arms[1] = (x - center_x) * normal.x + (y - center_y) * normal.y
-    block.tangent_mass = wide_inverse(stiffness(&block.ends, block.tangent_arms, block.tangent_arms))
+    block.tangent_mass = wide_inverse(stiffness(masses, block.tangent_arms, block.tangent_arms))
     block.normal_x, block.normal_y = pose.z * normal.x - pose.w * normal.y, pose.w * normal.x + pose.z * normal.y
     block.friction, block.belt_speed, block.tangent_impulse, block.total = rest.z, rest.w, impulses.z, all_of(ZERO)
 
     cdef float* velocities = space.solver.velocities
-    write_pushed(velocities, &block.ends, read(velocities, &block.ends, 0), read(velocities, &block.ends, 1),
-                 contact_push(block, total, impulses.z, turn_a, turn_b))
-    cdef uint32_t flags = 0
-    for k in range(WIDTH):
-        flags |= items[k].flags
+    pull_together(velocities, block, side_of(velocities, block, 0), side_of(velocities, block, 1),
+                  contact_push(block, -total, -impulses.z, -turn_a, -turn_b), run.is_anchored)
+    if flags & IS_UNANNOUNCED:
+        note_touching(space, items, less(wide_min(block.first.separation, point.separation),
+                                         all_of(space.scale.slop * HALF)), worker)
     if flags & IS_BOUNCY:
         expect_bounces(space, run, block, items, has_two)
+    return 0
+
+
+cdef inline int note_touching(Space* space, const Item* items, mask touches, uint32_t worker) except -1 nogil:
+    """Lists those of the touching lanes that are still to be announced. A contact may be listed twice."""
+    cdef uint32_t lane, lanes = bits_of(touches)
+    for lane in range(WIDTH):
+        if lanes >> lane & 1 and items[lane].flags & IS_UNANNOUNCED:
+            push(&space.benches[worker].changed, items[lane].row)
+    return 0
 
 
 cdef inline ContactPoint* point_at(OnePointBlock* block, int index) noexcept nogil:
@@ -201,24 +234,23 @@ cdef inline void share_steps(TwoPointBlock* block, wide* steps, const wide* mass
 
 
 cdef inline void follow_moves(const Space* space, OnePointBlock* block, bint has_two) noexcept nogil:
-    cdef Quad a = read(space.solver.moves, &block.ends, 0), b = read(space.solver.moves, &block.ends, 1)
+    cdef Quad a = side_of(space.solver.last_moves, block, 0), b = side_of(space.solver.last_moves, block, 1)
     cdef wide along = (b.x - a.x) * block.normal_x + (b.y - a.y) * block.normal_y
     cdef ContactPoint* point
     cdef int k
     for k in range(1 + has_two):
         point = point_at(block, k)
-        point.separation = point.first_separation + along + (point.arms[1] * b.z - point.arms[0] * a.z)
+        point.separation = point.separation + (along + (point.arms[1] * b.z - point.arms[0] * a.z))
 
 
-cdef inline void solve_contacts(Space* space, OnePointBlock* block, Softness soft, bint has_two,
-                                bint relaxes) noexcept nogil:
-    cdef const Ends* ends = &block.ends
+cdef inline void solve_contacts(Space* space, OnePointBlock* block, Softness soft, bint has_two, bint relaxes,
+                                bint is_anchored) noexcept nogil:
     cdef ContactPoint* first = &block.first
     cdef ContactPoint* second = point_at(block, 1)
     cdef wide[2] steps, masses
     if relaxes:  # Bodies have just moved. The next SOLVE uses these separations too.
         follow_moves(space, block, has_two)
-    cdef Quad a = read(space.solver.velocities, ends, 0), b = read(space.solver.velocities, ends, 1)
+    cdef Quad a = side_of(space.solver.velocities, block, 0), b = side_of(space.solver.velocities, block, 1)
     cdef wide x = b.x - a.x, y = b.y - a.y, speed = x * block.normal_x + y * block.normal_y
     steps[0] = lone_step(first, speed + (first.arms[1] * b.z - first.arms[0] * a.z), space, soft, relaxes, &masses[0])
     if has_two:
@@ -237,11 +269,11 @@ cdef inline void solve_contacts(Space* space, OnePointBlock* block, Softness sof
 
     cdef wide before = block.tangent_impulse, grip = load * block.friction
     speed = (y * block.normal_x - x * block.normal_y + block.belt_speed
-             + (block.tangent_arms[1] * (b.z - ends.inverse_inertia[1] * turn_b)
-                - block.tangent_arms[0] * (a.z + ends.inverse_inertia[0] * turn_a)))
+             + (block.tangent_arms[1] * (b.z - block.inverse_inertia[1] * turn_b)
+                - block.tangent_arms[0] * (a.z + block.inverse_inertia[0] * turn_a)))
     block.tangent_impulse = wide_clamp(before - block.tangent_mass * speed, -grip, grip)
-    write_pulled(space.solver.velocities, ends, a, b,
-                 contact_push(block, step, before - block.tangent_impulse, turn_a, turn_b))
+    pull_together(space.solver.velocities, block, a, b,
+                  contact_push(block, step, before - block.tangent_impulse, turn_a, turn_b), is_anchored)
 
 
 cdef inline int keep_impulses(Space* space, const Run* run, uint32_t index, bint has_two,
@@ -251,6 +283,7 @@ cdef inline int keep_impulses(Space* space, const Run* run, uint32_t index, bint
     cdef ContactPoint* last = point_at(block, has_two)
     cdef const Item* items = run.items + index * WIDTH
     cdef uint32_t lane, count = min(run.count - index * WIDTH, <uint32_t>WIDTH), flags = 0
+    cdef Item[WIDTH] padded
     cdef Quad impulses = Quad(block.first.impulse, last.impulse if has_two else all_of(ZERO), block.tangent_impulse,
                               block.total)
     if count == WIDTH:
@@ -260,21 +293,16 @@ cdef inline int keep_impulses(Space* space, const Run* run, uint32_t index, bint
             impulse_at(space, items[lane].row)[0] = impulse_row(&impulses, lane)
     for lane in range(count):
         mark_row(space.impulses, items[lane].row)
-        flags |= (items[lane].flags & IS_UNANNOUNCED != 0) << lane
-    if flags:
-        flags &= bits_of(less(all_of(ZERO), block.total)) | bits_of(
-            less(wide_min(block.first.first_separation, last.first_separation), all_of(space.scale.slop * HALF))
-        )
-    while flags:
-        push(&space.benches[worker].changed, items[lowest_bit(flags)].row)
-        flags &= flags - 1
+        flags |= items[lane].flags
+    if flags & IS_UNANNOUNCED:
+        note_touching(space, whole_block(items, count, padded), less(all_of(ZERO), block.total), worker)
     return 0
 
 
 cdef inline ImpulseRow impulse_row(Quad* impulses, uint32_t lane) noexcept nogil:
     cdef ImpulseRow row
-    row.normal[0], row.normal[1] = lanes_of(&impulses.x)[lane], lanes_of(&impulses.y)[lane]
-    row.tangent, row.total = lanes_of(&impulses.z)[lane], lanes_of(&impulses.w)[lane]
+    row.normal[0], row.normal[1] = at(&impulses.x, lane), at(&impulses.y, lane)
+    row.tangent, row.total = at(&impulses.z, lane), at(&impulses.w, lane)
     return row
 
 
@@ -291,11 +319,11 @@ cdef inline int run_contacts(void* context, Run* run, uint32_t first, uint32_t e
             if phase == PREPARE or phase == FINISH:
                 fetch_rows_ahead(space, run.items + index * WIDTH, run.count - index * WIDTH, phase == PREPARE, True)
         if phase == PREPARE:
-            prepare_contacts(space, run, index, has_two)
+            prepare_contacts(space, run, index, has_two, worker)
         elif phase == BOUNCE:
             bounce(space, run, index, has_two)
         else:
-            solve_contacts(space, contact_block(run, index, has_two), soft, has_two, phase != SOLVE)
+            solve_contacts(space, contact_block(run, index, has_two), soft, has_two, phase != SOLVE, run.is_anchored)
         if phase == FINISH:
             keep_impulses(space, run, index, has_two, worker)
     return 0

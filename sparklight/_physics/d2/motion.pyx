@@ -42,7 +42,7 @@ cdef int load_share(void* context, Share share) except -1 nogil:
         velocity = capped(body.velocity, scale.max_speed)
         spin = ZERO if body.fixed_rotation else clamp(body.angular_velocity, -scale.max_spin, scale.max_spin)
         start = stride_of(velocity.x, velocity.y, spin)
-        pull, drag = stride_of(ZERO, ZERO, ZERO), stride_of(ONE, ONE, ONE)
+        pull, drag = stride_of(ZERO, ZERO, ZERO), Stride(vec(ONE, ONE), ONE, ONE)
         if body.type == BODY_DYNAMIC:
             pull.linear = plus(scaled(gravity, body.gravity_scale),
                                scaled(body.force, mass.inverse_mass * scale.substep))
@@ -57,6 +57,7 @@ cdef int load_share(void* context, Share share) except -1 nogil:
         start = stride_of(start.linear.x * drag.linear.x + pull.linear.x,
                           start.linear.y * drag.linear.y + pull.linear.y,
                           start.angular * drag.angular + pull.angular)
+        start.inverse_mass = mass.inverse_mass
         stride_at(solver.velocities, i + 1)[0] = start
         stride_at(solver.unconstrained, i + 1)[0] = start
     return 0

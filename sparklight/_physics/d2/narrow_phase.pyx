@@ -1,5 +1,7 @@
 """Decides which pairs touch, on their poses as they are. Workers build manifolds; one thread keeps the ledger."""
 
+from libc.stdint cimport uint64_t
+
 from sparklight._physics.broad_phase cimport Pair, Proxy
 from sparklight._physics.d2.bodies cimport wake
 from sparklight._physics.d2.distance cimport gap_between
@@ -38,7 +40,7 @@ from sparklight._physics.numbers cimport HALF, ZERO, greater, lesser
 from sparklight._physics.threads cimport Share, run_task, share_end, share_start
 from sparklight._physics.tree cimport boxes_overlap
 from sparklight._physics.tuning cimport RECYCLE_DISTANCE, RECYCLE_SHARE, ROUND_RECYCLE_SHARE
-from sparklight._state.memory cimport IndexList, lowest_bit, push, reserve
+from sparklight._state.memory cimport IndexList, lowest_bit, prefetch, push, reserve
 from sparklight._state.region cimport edit_row, mark_row
 from sparklight._state.store cimport EventRow
 
@@ -46,6 +48,7 @@ from sparklight._state.store cimport EventRow
 cdef enum:
     PAIRS_A_SLICE = 64
     STALE_BATCH = 256
+    PAIRS_AHEAD = 6
     WORKER_SHIFT = 26  # An opening's tag: its worker, above its manifold's index, above its number of points.
 
 
@@ -125,12 +128,25 @@ cdef inline int refresh(Space* space, uint32_t row, uint32_t old_count, Workbenc
     return push(&bench.changed, row)
 
 
+cdef inline void fetch_pair(const Space* space, uint32_t a, uint32_t b) noexcept nogil:
+    prefetch(&space.parts[a])
+    prefetch(&space.parts[b])
+    prefetch(&space.broad.proxies[a].node)
+    prefetch(&space.broad.proxies[b].node)
+
+
 cdef int refresh_batch(Space* space, const Batch* batch, uint32_t points, Share share) except -1 nogil:
     cdef uint32_t[STALE_BATCH] rows
-    cdef uint32_t start = share_start(share, batch.count), end = share_end(share, batch.count), count, i
+    cdef uint32_t start = share_start(share, batch.count), end = share_end(share, batch.count), count, stale, i
+    cdef const Link* links = space.graph.links[<int>CONTACTS]
     while start < end:
         count = min(end - start, <uint32_t>STALE_BATCH)
-        for i in range(space.kernels.find_stale(space, batch.items + start, count, rows)):
+        stale = space.kernels.find_stale(space, batch.items + start, count, rows)
+        for i in range(stale):
+            prefetch(&links[rows[i]])
+        for i in range(stale):
+            if i + PAIRS_AHEAD < stale:
+                fetch_pair(space, links[rows[i + PAIRS_AHEAD]].proxies[0], links[rows[i + PAIRS_AHEAD]].proxies[1])
             refresh(space, rows[i], points, &space.benches[share.worker])
         start += count
     return 0
@@ -152,6 +168,8 @@ cdef int try_candidates(Space* space, Share share) except -1 nogil:
         start += STALE_BATCH
         reserve(&bench.manifolds, &bench.manifold_capacity, bench.manifold_count + count, sizeof(ManifoldRow))
         for i in range(count):
+            if i + PAIRS_AHEAD < count:
+                fetch_pair(space, pairs[near[i + PAIRS_AHEAD]].a, pairs[near[i + PAIRS_AHEAD]].b)
             a, b = pairs[near[i]].a, pairs[near[i]].b
             if not goes_first(space, a, b):
                 a, b = b, a
@@ -174,7 +192,7 @@ cdef int collide_share(void* context, Share share) except -1 nogil:
     cdef const Batch* sensors = &space.graph.batches[NO_COLOR][<int>ONE_POINT]
     cdef const Link* link
     cdef uint32_t color, i
-    cdef unsigned long long colors = space.graph.busy_colors & ~(1ULL << NO_COLOR)
+    cdef uint64_t colors = space.graph.busy_colors & ~(1ULL << NO_COLOR)
     while colors:
         color = lowest_bit(colors)
         colors &= colors - 1

@@ -7,7 +7,7 @@ from sparklight._physics.d2.space cimport Solid, Workbench, capped, edit_body, i
 from sparklight._physics.d2.vectors cimport Pose
 from sparklight._physics.numbers cimport PI
 from sparklight._physics.tree cimport Box, box_contains
-from sparklight._state.memory cimport IndexList
+from sparklight._state.memory cimport IndexList, lowest_bit
 
 
 cdef uint32_t[16] IN_ORDER = list(range(16))

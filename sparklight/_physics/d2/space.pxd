@@ -71,7 +71,7 @@ cdef struct Stride:
     # A row of the solver: a velocity, or a move.
     Vec linear
     float angular
-    float unused
+    float inverse_mass  # In a velocity, where it comes along with the load for free.
 
 
 cdef struct Impact:

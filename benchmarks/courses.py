@@ -91,6 +91,16 @@ def pyramids(count: int = 100, sleep: bool = False) -> Course:
     return Course(things, 100, LARGEST_SHIFT, sleep=sleep)
 
 
+def heap(count: int) -> Course:
+    """Circles and boxes, 25 deep, which have just fallen on each other."""
+    dice, across = Random(1), count // 25
+    places = [
+        ((i % across - across / 2 + dice.uniform(0.48, 0.52)) * 1.05, 0.55 + i // across * 1.05) for i in range(count)
+    ]
+    things = [Thing(place, [dice.choice([circle(0.5), box(1, 1)])]) for place in places]
+    return Course([*tub(across * 1.05 + 1, 40), *things], 100, MEAN_HEIGHT, warm_up=60)
+
+
 def mixed_pile() -> Course:
     """Polygons, capsules and circles, the largest ten times the smallest."""
     dice, things, y = Random(1), tub(60, 120), 0.0

@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from threading import Barrier
 
-from courses import Course, Thing, box, pyramid, pyramids
+from courses import Course, Thing, box, heap, pyramid, pyramids
 from racers import Box2D, Sparklight, build, sparklight_world
 from targets import Scoreboard
 
@@ -70,20 +70,27 @@ def world_bytes(count: int) -> int:
     return resident_bytes() - before
 
 
-def growth(board: Scoreboard) -> None:
+def time_growth(board: Scoreboard, label: str, few: Course, many: Course) -> None:
     steps = {}
     for engine in (Sparklight, Box2D):
-        for count in (FEW, MANY):
+        for size, course in enumerate((few, many)):
             racer = engine(False)
-            build(racer, pyramids(count))
-            steps[engine, count] = racer.step
-    best = {key: float("inf") for key in steps}
-    for _ in range(ROUNDS):
+            build(racer, course)
+            steps[engine, size] = racer.step
+    samples = {key: list[float]() for key in steps}
+    for _ in range(3 * ROUNDS):
         for key, step in steps.items():
-            best[key] = min(best[key], median_micros(step, 15))
-    ours, theirs = (best[engine, MANY] / best[engine, FEW] for engine in (Sparklight, Box2D))
-    detail = "; ".join(f"{e.__name__} {best[e, FEW]:.0f} to {best[e, MANY]:.0f} µs" for e in (Sparklight, Box2D))
-    board.at_most("time from 5,000 to 50,000 bodies, against pyb2d3's", ours, theirs, detail)
+            samples[key].append(median_micros(step, 5))
+    micros = {key: statistics.median(values) for key, values in samples.items()}
+    ours, theirs = (micros[engine, 1] / micros[engine, 0] for engine in (Sparklight, Box2D))
+    detail = "; ".join(f"{e.__name__} {micros[e, 0]:.0f} to {micros[e, 1]:.0f} µs" for e in (Sparklight, Box2D))
+    board.at_most(f"time from 5,000 to 50,000 bodies: {label}", ours, theirs, detail)
+
+
+def growth(board: Scoreboard) -> None:
+    time_growth(board, "small pyramids", pyramids(FEW), pyramids(MANY))
+    time_growth(board, "one pyramid", pyramid(100), pyramid(317))
+    time_growth(board, "a heap", heap(5000), heap(50_000))
     with ProcessPoolExecutor(1, SPAWN, max_tasks_per_child=1) as pool:
         few, many = pool.map(world_bytes, [FEW, MANY])
     board.at_most("memory from 5,000 to 50,000 bodies", many / few, 11, f"{few / 1e6:.1f} to {many / 1e6:.1f} MB")

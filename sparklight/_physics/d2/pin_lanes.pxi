@@ -188,9 +188,12 @@ cdef inline int solve_pins(Space* space, Run* run, uint32_t index, Phase phase, 
 
     cdef wide spin = (b.z + ends.inverse_inertia[1] * after.turn_b) - (a.z - ends.inverse_inertia[0] * after.turn_a)
     cdef uint32_t lane, row
+    cdef float* kept
     for lane in range(min(run.count - index * WIDTH, <uint32_t>WIDTH)):
         row = run.items[index * WIDTH + lane].row
-        joint_at(space, row).impulses[:] = [at(&block.impulse.x, lane), at(&block.impulse.y, lane), 0, 0, 0, 0]
+        kept = joint_at(space, row).impulses
+        kept[0], kept[1] = at(&block.impulse.x, lane), at(&block.impulse.y, lane)
+        kept[2] = kept[3] = kept[4] = kept[5] = ZERO
         keep_joint(space, row, at(&pose.angle, lane), at(&pose.angle, lane), at(&spin, lane), at(&block.total.x, lane),
                    at(&block.total.y, lane), ZERO, worker)
     return 0

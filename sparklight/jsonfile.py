@@ -13,6 +13,7 @@ import stat
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -51,7 +52,7 @@ def read_json(path: Path, io_code: str, schema_code: str) -> Any:
     data = _read_bytes(path, io_code)
     try:
         with _collector_paused():
-            return _parse(_composed(_decode(data)))
+            return _parse(_decode(data))
     except RecursionError:
         raise SparklightError("E_LIMIT", f"{path} is nested more than {MAX_DEPTH} levels deep") from None
     except json.JSONDecodeError as error:
@@ -62,9 +63,14 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """` (did you mean "x"?)` for the known word nearest to `word`, or nothing if none is near."""
     import difflib
 
-    by_folded = {name.casefold(): name for name in known}
-    nearest = difflib.get_close_matches(str(word)[:100].casefold(), by_folded, n=1)
-    return f' (did you mean "{by_folded[nearest[0]]}"?)' if nearest else ""
+    composed = partial(unicodedata.normalize, "NFC")
+    word, by_folded = str(word)[:100], {composed(name).casefold(): name for name in known}
+    for folded in difflib.get_close_matches(composed(word).casefold(), by_folded, n=1):
+        name = by_folded[folded]
+        if name != word and composed(name) == composed(word):
+            return f" (did you mean {json.dumps(name)}? It looks the same as {json.dumps(word)})"
+        return f' (did you mean "{name}"?)'
+    return ""
 
 
 def pointer(*parts: object) -> str:
@@ -123,14 +129,6 @@ def _decode(data: bytes) -> str:
     # Some tools add a second byte-order mark, or pad the end.
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _composed(text: str) -> str:
-    """Unicode NFC, so that names which look the same are the same. Escapes are left as they are."""
-    if text.isascii() or unicodedata.is_normalized("NFC", text):
-        return text
-    pieces = re.split(r"(\\u[0-9a-fA-F]{4}|\\.)", text)
-    return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
 
 
 def _parse(text: str) -> Any:

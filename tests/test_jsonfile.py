@@ -48,8 +48,8 @@ def test_other_forms_read_like_the_clean_one(tmp_path, text):
     assert read(tmp_path, text) == VALUE
 
 
-def test_accents_are_composed_unless_escaped(tmp_path):
-    assert read(tmp_path, unicodedata.normalize("NFD", TEXT)) == VALUE
+def test_text_is_kept_as_it_was_typed(tmp_path):
+    assert read(tmp_path, unicodedata.normalize("NFD", '["é"]')) == ["e\u0301"]
     assert read(tmp_path, '["e\\u0301", "\\n\u0303", "\\u002e\u0301"]') == ["e\u0301", "\n\u0303", ".\u0301"]
 
 

@@ -1,3 +1,6 @@
+import json
+import unicodedata
+
 import jsonschema
 import pytest
 from world.world_support import DISC, SQUARE, fails, floor, level, save, thing, world_of
@@ -188,3 +191,14 @@ def test_the_scene_is_copied_and_paths_are_resolved_when_given(tmp_path, monkeyp
     scene["resources"]["bag"].append(2)
     world.load_scene("next.scene.json")
     assert (world.get("/resources/bag"), world.get("/seed"), world.entity_names()) == ([1], 2**64 - 1, ["Later"])
+
+
+@pytest.mark.parametrize("name", ["\u095bरा", "م\u0651\u064e", "e\u0301pe\u0301e", "\ufa19"])
+def test_a_name_that_unicode_could_respell_is_found_as_it_was_typed(tmp_path, name):
+    content = level(thing(name), resources={name: name})
+    (tmp_path / "a.scene.json").write_text(json.dumps(content, ensure_ascii=False), "utf-8")
+    world = sl.World.load(tmp_path / "a.scene.json")
+    assert world.entity(name).name == world.get(f"/resources/{name}") == name
+    assert world.hash() == sl.World(content).hash()
+    with fails("E_PATH_NOT_FOUND", "looks the same", json.dumps(name)):
+        world.entity(unicodedata.normalize("NFC", name))

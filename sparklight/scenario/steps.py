@@ -126,19 +126,35 @@ class FollowStep(_CheckingStep, tag="follow"):
     def run(self, playback: Playback) -> list[AssertionResult]:
         checks = self.compile(playback)
         holds, step_frame = _all_hold(checks), playback.frame_stepper()
-        read, write = playback.member("get"), playback.member("set")
-        source, target, offsets, period = self.source, self.target, self.offsets, self.period
-        low, high = -math.inf if self.min is None else self.min, math.inf if self.max is None else self.max
+        steer, has_steered, absence = self._steerer(playback), False, None
         for index in range(self.max_frames):
             if holds():
                 break
+            try:
+                steer(index)
+                has_steered, absence = True, None
+            except SparklightError as error:
+                if error.code != "E_PATH_NOT_FOUND":
+                    raise
+                absence = error  # "not yet": a ball may be served later, or again
+            step_frame()
+        if absence is not None and not (has_steered and holds()):
+            raise absence
+        return _results_of_waiting(checks, self.max_frames)
+
+    def _steerer(self, playback: Playback) -> Callable[[int], None]:
+        read, write = playback.member("get"), playback.member("set")
+        source, target, offsets, period = self.source, self.target, self.offsets, self.period
+        low, high = -math.inf if self.min is None else self.min, math.inf if self.max is None else self.max
+
+        def steer(index: int) -> None:
             value = read(source)
             if not is_number(value):
                 raise SparklightError("E_SCENARIO_STEP", f"expected a number at {source}, found {show(value)}")
             value += offsets[index // period % len(offsets)]
             write(target, low if value < low else high if value > high else value)
-            step_frame()
-        return _results_of_waiting(checks, self.max_frames)
+
+        return steer
 
 
 def _all_hold(checks: list[Check]) -> Callable[[], bool]:

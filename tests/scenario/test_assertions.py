@@ -193,3 +193,8 @@ def test_the_report_summarises_frame_times(tmp_path, slowing_cart):
 
 def test_frame_time_is_skipped_before_any_frame(tmp_path):
     assert counts(play(tmp_path, [expect("frame_time", max_ms=1)])) == (0, 0, 1)
+
+
+def test_count_takes_an_id(tmp_path):
+    steps = [expect("count", name="#12", op="eq", value=1), expect("count", name="#13", op="eq", value=0)]
+    assert play(tmp_path, steps, Cart(entities={"#12": {}})).passed

@@ -120,7 +120,7 @@ def test_follow_writes_before_each_frame(tmp_path, fields, written):
 
 @pytest.mark.parametrize(
     ("source", "code", "ran"),
-    [("/x", "E_ASSERT_FAILED", 4), ("/camera", "E_SCENARIO_STEP", 0), ("/nothing", "E_PATH_NOT_FOUND", 0)],
+    [("/x", "E_ASSERT_FAILED", 4), ("/camera", "E_SCENARIO_STEP", 0), ("/nothing", "E_PATH_NOT_FOUND", 4)],
 )
 def test_follow_fails_on_its_limit_or_a_source_that_is_no_number(tmp_path, source, code, ran):
     report = play(tmp_path, [do("follow", target="/aim", source=source, until=at("/x", "gt", 0), max_frames=4)])
@@ -175,3 +175,21 @@ def test_a_step_names_the_member_that_a_simulation_lacks(tmp_path, step, member)
     assert failure.code == "E_SCENARIO_STEP"
     assert f"`{member}(" in failure.message
     assert "OnlySteps" in failure.message
+
+
+@pytest.mark.parametrize(("goal", "code"), [(5, None), (9, "E_PATH_NOT_FOUND")])
+def test_follow_waits_while_its_source_is_away(tmp_path, goal, code):
+    def serve(cart):
+        cart.state.pop("ball", None)
+        if cart.frame in (2, 3):
+            cart.state["ball"] = 10 * cart.frame
+
+    cart = Cart(serve)
+    follow = do("follow", target="/aim", source="/ball", offsets=[0, 1], until=at("/frame", "ge", goal), max_frames=5)
+    report = play(tmp_path, [follow], cart)
+    assert (report.failure and report.failure.code, report.frames, cart.state["aim"]) == (code, 5, 31)
+
+
+def test_follow_fails_if_it_never_steered(tmp_path):
+    follow = do("follow", target="/aim", source="/bal", until=at("/frame", "ge", 2), max_frames=5)
+    assert play(tmp_path, [follow]).failure.code == "E_PATH_NOT_FOUND"

@@ -84,6 +84,16 @@ class CountAssertion(Assertion, tag="count"):
     tolerance: NotNegative = DEFAULT_TOLERANCE
 
     def compile(self, playback: Playback) -> Check:
+        is_id = re.fullmatch("#[0-9]+", self.name)
+        count = self._counter_by_id(playback) if is_id else self._counter_by_name(playback)
+        subject = f"the number of entities named {show(self.name)}"
+        return self.compared(subject, count, self.op, self.value, self.tolerance)
+
+    def _counter_by_id(self, playback: Playback) -> Callable[[], int]:
+        exists = WorldAssertion(f"/entities/{self.name}", "exists").compile(playback).holds
+        return lambda: int(exists())
+
+    def _counter_by_name(self, playback: Playback) -> Callable[[], int]:
         entity_names = playback.member("entity_names")
         matches = re.compile(fnmatch.translate(re.sub(r"[\[?]", r"[\g<0>]", self.name))).match
         counted: list[str] = []
@@ -97,8 +107,7 @@ class CountAssertion(Assertion, tag="count"):
                 total = sum(1 for name in counted if matches(name))
             return total
 
-        subject = f"the number of entities named {show(self.name)}"
-        return self.compared(subject, count, self.op, self.value, self.tolerance)
+        return count
 
 
 class FrameAssertion(Assertion, tag="frame"):

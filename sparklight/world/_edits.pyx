@@ -118,9 +118,11 @@ cdef bint will_have(Component component, int64_t slot, dict staged) except -1:
 
 cdef int keep_character_kinematic(Core core, int64_t slot, dict staged, bint replaces_all) except -1:
     """Adds the Body that a Character needs, and refuses one that something else would move."""
-    cdef Component body = core.components["Body"]
-    if not will_have(core.components["Character"], slot, staged):
+    cdef Component character = core.components["Character"], body = core.components["Body"]
+    if not (character.needs_transform and will_have(character, slot, staged)):  # A game's own Character needs neither.
         return 0
+    if not body.needs_transform:
+        raise Invalid("a Character needs the built-in Body, and this game has a Body of its own", character.name)
     if not will_have(body, slot, staged):
         if body in staged and not replaces_all:
             raise Invalid("an entity with a Character must keep its Body", body.name)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
+from numbers import Integral
 from types import FrameType
 from typing import Any, Generic, TypeVar, dataclass_transform, overload
 
@@ -115,6 +116,9 @@ def declaration_of(cls: object) -> Declaration | None:
 def _declare(cls: type[_T], is_resource: bool) -> type[_T]:
     if not isinstance(cls, type):
         raise SparklightError("E_SCRIPT", f"@sl.component and @sl.resource decorate a class, not {shown(cls)}")
+    if (earlier := declaration_of(cls)) is not None and earlier.cls is cls:
+        what = "resource" if earlier.is_resource else "component"
+        raise SparklightError("E_SCRIPT", f"{cls.__name__} is a {what} already")
     if "__dataclass_fields__" not in vars(cls):
         try:
             dataclasses.dataclass(cls)
@@ -157,11 +161,11 @@ class System(Generic[_World]):
             raise SparklightError("E_SCRIPT", f"a system's name must be a string, not {shown(name)}")
         if any(is_lazy(function) for is_lazy in (isgeneratorfunction, iscoroutinefunction, isasyncgenfunction)):
             raise SparklightError("E_SCRIPT", f"the system {self.name} must be a plain function, not async or yielding")
-        if type(every) is not int or not 1 <= every < 2**63:
+        if isinstance(every, bool) or not isinstance(every, Integral) or not 1 <= int(every) < 2**63:
             raise SparklightError("E_SCRIPT", f"{self.name}: every must be an integer, 1 or more, not {shown(every)}")
         update_wrapper(self, function, updated=())
         self.function: Callable[[_World], object] = function
-        self.options, self.every = options, every
+        self.options, self.every = options, int(every)
         self.after_physics, self.on_start = bool(options["after_physics"]), bool(options["on_start"])
         self.while_paused = bool(options["while_paused"])
 

@@ -282,6 +282,8 @@ class TypeReader:
         record = self.records[cls] = Record(cls)
         is_from_scope = all(base.__module__ == self.scope.get("__name__") for base in cls.__mro__[:-1])
         names = {**self.local_names, cls.__name__: cls}
+        for base in reversed(cls.__mro__):  # Classes declared in its body, such as an enum of its states.
+            names |= {name: each for name, each in vars(base).items() if isinstance(each, type)}
         hints = typing.get_type_hints(cls, self.scope if is_from_scope else None, names)
         for field in dataclasses.fields(cls):
             record.fields[field.name] = self._type_of(hints[field.name], f"{cls.__name__}.{field.name}")

@@ -37,6 +37,8 @@ def script_error(what: str, error: BaseException, file: str) -> SparklightError:
     elif own:
         place = f"{own[-1][0].f_code.co_filename}, line {own[-1][1]}"
     if isinstance(error, SparklightError):
+        if error.code == "E_SCRIPT":
+            said = error.message.removeprefix(f"{place}: ")
         return SparklightError("E_SCRIPT", f"{place}: {what} {said}", error.path)
     if isinstance(error, ModuleNotFoundError) and error.name and _find(Path(file).parent, error.name):
         said += f"; to import a file beside the script, write `from . import {error.name}`"
@@ -120,7 +122,9 @@ class ScriptPackage:
             found = _find(file.parent, part) if file.name == "__init__.py" else None
             if found is None:
                 raise ModuleNotFoundError(f"No module named {'.' * level + name!r} in {folder}")
-            file, module = found, self._module(found)
+            parent, file, module = module, found, self._module(found)
+            if parent is not None:
+                vars(parent).setdefault(part, module)
         module = module or self._module(file)
         for each in names if file.name == "__init__.py" else ():
             if not hasattr(module, each) and (found := _find(file.parent, each)):

@@ -134,3 +134,45 @@ def test_a_field_without_a_default_is_required_in_components_and_resources():
     assert world.resource(Rules).target[Door].key == "k"
     with fails("E_BAD_VALUE", "cannot be removed"):
         world.remove("/resources/Rules")
+
+
+def test_a_games_own_character_is_an_ordinary_component(load):
+    source = "@sl.component\nclass Character:\n    health: int = 3"
+    world = load({"game.py": source}, thing("Hero", Character={}, Body={}), thing("Ghost", Character={}))
+    world.step()
+    assert world.get("/entities/Hero/Body/velocity/1") < 0
+    assert world.get("/entities/Ghost") == {"Character": {"health": 3}}
+
+
+def test_the_built_in_character_cannot_use_a_games_own_body(load):
+    with fails("E_SCENE_SCHEMA", "built-in Body"):
+        load({"game.py": "@sl.component\nclass Body:\n    limbs: int = 4"}, thing("Hero", Character={}))
+
+
+def test_a_postponed_annotation_may_name_a_class_in_the_components_body(load):
+    source = """
+    import enum
+    @sl.component
+    class Door:
+        class State(enum.Enum):
+            SHUT = 0
+            OPEN = 1
+        state: "State" = State.SHUT
+    """
+    assert load({"game.py": source}, thing("D", Door={"state": "OPEN"})).entity("D")["Door"].state.value == 1
+
+
+def test_an_imported_submodule_is_an_attribute_of_its_package(load):
+    load({"game.py": "from .rules.speed import TOP\nfrom . import rules\nrules.speed.TOP", "rules/speed.py": "TOP = 1"})
+
+
+def test_a_class_is_declared_once():
+    with fails("E_SCRIPT", "Body is a component already"):
+        sl.resource(sl.Body)
+    assert sl.Body in sl.World().spawn(None, [sl.Body()])
+
+
+def test_a_bad_declaration_gives_its_code_and_place_once(load):
+    with fails("E_SCRIPT", "the default of A.x") as caught:
+        load({"game.py": "@sl.component\nclass A:\n    x: int = 1.5"})
+    assert caught.value.message.count("game.py") == 1 and "E_SCRIPT" not in caught.value.message

@@ -9,11 +9,12 @@ from sparklight._state.codec cimport Codec
 from sparklight._state.keyed cimport ActionRow, drop_rows
 from sparklight._state.region cimport edit_row, row_at, set_count
 from sparklight._state.store cimport EventRow, Store, handle_of
-from sparklight._state.values cimport to_integer, to_number, to_text
+from sparklight._state.values cimport to_integer, to_text
 
 from sparklight._state.fields import Kind, Layout, hidden
 from sparklight._state.layouts import ACTIONS, CLOCK, NEXT_LEVEL
 from sparklight._state.problems import Invalid, shown
+from sparklight._state.values import to_action
 from sparklight.errors import SparklightError
 
 # How many events wait for the systems that a pause holds back. Later ones reach only the systems that run.
@@ -210,7 +211,7 @@ cdef class Core(Context):
     def set_action(self, name, value):
         hold(self)
         try:
-            self.actions.put(self.store.intern(action_name(name)), value if type(value) is bool else to_number(value))
+            self.actions.put(self.store.intern(action_name(name)), to_action(value))
         except Invalid as bad:
             raise bad.error(f"/input/{name}") from None
         finally:

@@ -33,10 +33,17 @@ cdef inline bint is_truth(value):
     return value is True or value is False or type(value).__name__ in ("bool", "bool_")
 
 
+cdef inline bint is_bare_array(value) except -1:
+    """An array of no dimensions, such as a policy's one output, stands for the value in it."""
+    return getattr(value, "ndim", None) == 0 and hasattr(value, "__len__") and hasattr(value, "item")
+
+
 cpdef double to_number(value) except? -1:
     """A finite float."""
     cdef double number
     if type(value) is not float and type(value) is not int and (is_truth(value) or not isinstance(value, Real)):
+        if is_bare_array(value):
+            return to_number(value.item())
         raise Invalid(f"expected a number, not {shown(value)}")
     try:
         number = value
@@ -51,6 +58,8 @@ cpdef object to_integer(value, low, high):
     """An int from `low` to `high`. A float with no fraction counts."""
     if type(value) is not int:
         if is_truth(value) or not isinstance(value, Real):
+            if is_bare_array(value):
+                return to_integer(value.item(), low, high)
             raise Invalid(f"expected an integer, not {shown(value)}")
         if not isinstance(value, Integral) and not float(to_number(value)).is_integer():
             raise Invalid(f"expected an integer, not {value}")
@@ -66,8 +75,17 @@ def to_int64(value):
 
 cpdef bint to_bool(value) except -1:
     if not is_truth(value):
+        if is_bare_array(value):
+            return to_bool(value.item())
         raise Invalid(f"expected true or false, not {shown(value)}")
     return value
+
+
+def to_action(value):
+    """An action's value: a number, or a button's true or false."""
+    if type(value) is not float and is_bare_array(value):
+        value = value.item()
+    return float(value) if is_truth(value) else to_number(value)
 
 
 cpdef str to_text(value):
@@ -140,6 +158,8 @@ cdef object simplified(value):
         return bool(value)
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else to_number(value)
+    if is_bare_array(value):
+        return value.item()
     if is_list(value):
         return list(value)
     try:

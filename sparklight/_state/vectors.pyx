@@ -56,6 +56,8 @@ cdef inline bint is_scalar(value):
 cdef class Vector:
     """What Vec2 and Vec3 share. A tuple or list of numbers serves as the other side of an operation."""
 
+    __array_priority__ = -1.0  # Between NumPy's scalars and its arrays, so that a scalar times a vector is a vector.
+
     @property
     def x(self):
         return self.parts[0]

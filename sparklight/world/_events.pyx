@@ -12,6 +12,7 @@ from sparklight._state.store cimport (
     EVENT_BODY_FROZEN,
     EVENT_COLLISION_BEGIN,
     EVENT_CUSTOM,
+    EVENT_DESPAWN,
     EVENT_JOINT_BREAK,
     EVENT_SENSOR_EXIT,
     EventRow,
@@ -133,7 +134,9 @@ cdef class Event:
     @cython.always_allow_keywords(True)
     def other(self, entity):
         """The entity of the pair that is not this one, or None if it is gone."""
-        if self.core is None or not self.involves(entity):
+        if self.core is None:
+            raise SparklightError("E_BAD_VALUE", 'a copy of an event has no world; its fields "a" and "b" have names')
+        if not self.involves(entity):
             raise SparklightError("E_BAD_VALUE", f"{shown(to_json(entity))} is not part of this {self.kind} event")
         cdef uint64_t other = self.row.b if is_wanted(wanted_by(entity), self.row.a, self.row.name_a) else self.row.a
         if self.row.kind == EVENT_JOINT_BREAK and not in_row(wanted_by(entity), &self.row):
@@ -157,6 +160,16 @@ cdef class Event:
             "fields": json_value(json_text(self.fields)) if self.row.detail else self.own_details()[3],
         }
 
+    def __reduce__(self):
+        """A copy leaves its world behind, so that it can go to another process."""
+        cdef const EventRow* row = &self.row
+        texts = {handle: self.texts[handle] for handle in (row.name_a, row.name_b) if handle}
+        numbers = (row.frame, row.kind, row.level, row.a, row.b, row.name_a, row.name_b)
+        return unpickled_event, (numbers, texts, [self.kind, self.message, self.code, self.as_dict()["fields"]])
+
+    def __copy__(self):
+        return self
+
     def __eq__(self, other):
         return self.as_dict() == other.as_dict() if isinstance(other, Event) else NotImplemented
 
@@ -166,6 +179,14 @@ cdef class Event:
     def __repr__(self):
         given = [f"{key}={value!r}" for key, value in self.as_dict().items() if value or key == "frame"]
         return f"Event({', '.join(given)})"
+
+
+def unpickled_event(tuple numbers not None, dict texts not None, list detail not None):
+    cdef Event event = Event.__new__(Event)
+    cdef EventRow* row = &event.row
+    row.frame, row.kind, row.level, row.a, row.b, row.name_a, row.name_b = numbers
+    row.detail, event.texts, event.detail = 1, texts, detail
+    return event
 
 
 def select(Core core not None, kind, target):
@@ -210,23 +231,35 @@ cdef list matching(Core core, uint32_t start, uint32_t end, kind, target, Wanted
     return found
 
 
+cdef Wanted target_of(Core core, who) except *:
+    """An entity's id and name. The name of one that is gone serves for as long as its `despawn` is still to be seen."""
+    cdef const EventRow* row
+    cdef uint32_t i
+    if not isinstance(who, Entity) and core.find(who) < 0:
+        wanted = wanted_by(who)
+        for i in reversed(range(core.store.events.rows.count)):
+            row = <const EventRow*>row_at(&core.store.events.rows, i)
+            if row.kind == EVENT_DESPAWN and in_row(wanted, row):
+                return Wanted(row.a, row.name_a)
+    cdef Entity entity = who if isinstance(who, Entity) else entity_in(core, core.slot(who))
+    name = entity.name
+    return Wanted(entity.id + 1, 0 if name is None else core.store.intern(name))
+
+
 def emit(Core core not None, kind, target, dict fields not None, message=None, level="info"):
     """Adds an event. Its target may be an entity that has just been removed."""
     cdef EventRow* event
-    cdef Entity entity
     hold(core)
     try:
         if not isinstance(kind, str) or not kind:
             raise Invalid(f"an event's kind must be a string, not {shown(kind)}")
         if not isinstance(level, str) or level not in level_names:
             raise Invalid(unknown("level", level, level_names))
-        entity = target if target is None or isinstance(target, Entity) else entity_in(core, core.slot(target))
-        name = None if entity is None else entity.name
-        name = 0 if name is None else core.store.intern(name)
+        about = Wanted(0, 0) if target is None else target_of(core, target)
         detail = core.store.intern(json_text([to_text(kind), to_json(message), None, to_json(fields, 1)]))
         event = add_event(&core.store.sink, EVENT_CUSTOM, -1, -1)
         event.detail, event.level = detail, level_names.index(level)
-        event.a, event.name_a = 0 if entity is None else entity.id + 1, name
+        event.a, event.name_a = about.entity, about.name
     except Invalid as bad:
         raise bad.error() from None
     finally:

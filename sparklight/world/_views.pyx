@@ -129,7 +129,28 @@ cdef class Entity(Reference):
         return self
 
     def __deepcopy__(self, memo):
-        return self
+        """Copied together with its world, in either order, it belongs to the world's copy."""
+        cdef Entity twin = Entity.__new__(Entity)
+        twin.core, twin.id = memo.get(id(self.core), self.core), self.id
+        twin.name_handle, twin.texts = self.name_handle, self.texts
+        memo.setdefault((Entity, id(self.core)), []).append(twin)
+        return twin
+
+    def __reduce__(self):
+        return unpickled_entity, (core_of(self), self.id, self.name)
+
+
+def move_copied_entities(Core original not None, Core copy not None, dict memo not None):
+    """Gives `copy` the entities of `original` that the same `copy.deepcopy` has met, or will meet."""
+    memo[id(original)] = copy
+    for entity in memo.pop((Entity, id(original)), ()):
+        (<Entity?>entity).core = copy
+
+
+def unpickled_entity(Core core not None, uint64_t entity_id, str name):
+    cdef Entity entity = Entity.__new__(Entity)
+    entity.core, entity.id, entity.name_handle, entity.texts = core, entity_id, 1, {1: name}
+    return entity
 
 
 cdef inline Core core_of(Entity entity):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, MutableSequence
+from functools import total_ordering
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from sparklight._state.problems import Invalid
@@ -35,6 +36,7 @@ class _Container(LiveItems):
         return copy.deepcopy(value) if isinstance(value, Live) else value
 
 
+@total_ordering
 class LiveList(_Container, MutableSequence[Any]):
     __slots__ = ()
 
@@ -114,6 +116,9 @@ class LiveDict(_Container, MutableMapping[str, Any]):
     def __iter__(self) -> Iterator[str]:
         self._tree.sync()
         return iter(sorted(self._node))
+
+    def __reversed__(self) -> Iterator[str]:
+        return reversed(list(self))
 
     def _key(self, key: Any) -> str:
         try:

@@ -8,7 +8,7 @@ from sparklight._core import Core
 from sparklight._physics.d2.layouts import SETTINGS
 from sparklight._state.layouts import CLOCK
 from sparklight._state.problems import Invalid, hint, shown, unknown
-from sparklight._state.values import json_value, to_dict, to_number, to_text
+from sparklight._state.values import json_value, to_action, to_dict, to_text
 from sparklight.errors import SparklightError
 from sparklight.world import resources, settings
 from sparklight.world._edits import REMOVED, destroy
@@ -169,7 +169,7 @@ class Input(Place):
         for name, value in values.items():
             self.core.action(name)
             try:
-                to_number(int(value) if isinstance(value, bool) else value)
+                to_action(value)
             except Invalid as bad:
                 raise bad.error(f"/input/{name}") from None
         for name, value in values.items():

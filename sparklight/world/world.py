@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -87,17 +88,16 @@ class World(PhysicsMethods):
 
     def _open(self, scene: Scene, label: str | None, seed: int, folder: Path, *options: Any) -> None:
         seed = arguments.checked("seed", to_integer, seed, 0, 2**64 - 1)
-        core = self._attach(Program(Recipe.checked(scene, folder, *options)))
+        core = self._attach(Program(Recipe.checked(scene, folder, *options)).new_core())
         with core:
             loading.write_single(core, CLOCK.name, {"seed": seed})
             loading.write_single(core, BANKED_TIME.name, {})
             loading.load(core, scene, label)
         self._start = snapshots.take(core)
 
-    def _attach(self, program: Program) -> Core:
-        self._core = program.new_core()
-        self.random = Streams(self._core)
-        return self._core
+    def _attach(self, core: Core) -> Core:
+        self._core, self.random = core, Streams(core)
+        return core
 
     def __repr__(self) -> str:
         return f"<World at frame {self.frame}>"
@@ -235,7 +235,7 @@ class World(PhysicsMethods):
         """The last step's events; in a system, those since the start of its previous turn."""
         return _events.select(self._core, kind, target)
 
-    def emit(self, kind: str, target: str | Entity | None = None, **fields: Any) -> None:
+    def emit(self, /, kind: str, target: str | Entity | None = None, **fields: Any) -> None:
         """Adds an event of the game's own, whose fields are JSON values."""
         _events.emit(self._core, kind, target, fields)
 
@@ -273,7 +273,7 @@ class World(PhysicsMethods):
         """A world with the same state and future. It shares this one's script modules."""
         twin = type(self).__new__(type(self))
         with DefaultFloatMode():
-            twin._attach(self._core.program).thaw(self._core.freeze())
+            twin._attach(self._core.program.new_core()).thaw(self._core.freeze())
         twin._start = self._start
         return twin
 
@@ -286,15 +286,27 @@ class World(PhysicsMethods):
         return self.clone()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self.clone()
+        twin = self.clone()
+        _views.move_copied_entities(self._core, twin._core, memo)
+        return twin
 
-    def __getstate__(self) -> tuple[Recipe, Snapshot, Snapshot]:
-        return self._core.program.recipe, self._start, self.snapshot()
+    def __getstate__(self) -> tuple[Core, Snapshot]:
+        return self._core, self._start
 
-    def __setstate__(self, state: tuple[Recipe, Snapshot, Snapshot]) -> None:
-        recipe, self._start, now = state
-        with DefaultFloatMode():
-            snapshots.restore(self._attach(Program(recipe)), now)
+    def __setstate__(self, state: tuple[Core, Snapshot]) -> None:
+        core, self._start = state
+        self._attach(core)
+
+
+def _unpickled_core(recipe: Recipe, now: Snapshot) -> Core:
+    with DefaultFloatMode():
+        core = Program(recipe).new_core()
+        snapshots.restore(core, now)
+    return core
+
+
+# The core is what a pickle holds, so that a world and its entities in one pickle still belong together.
+copyreg.pickle(Core, lambda core: (_unpickled_core, (core.program.recipe, snapshots.take(core))))
 
 
 def _columns() -> Any:

@@ -2,6 +2,7 @@
 
 from array import array
 
+import numpy as np
 import pytest
 from world.world_support import DISC, fails, floor, future, thing, world_of
 
@@ -203,3 +204,35 @@ def test_a_ray_takes_any_length_of_direction_and_no_end():
     world = world_of(floor(), thing("Ball", (0, 3), Collider=DISC))
     hit = world.raycast(sl.Vec2(0, 9), (0, -1e-60), float("inf"), ignore="Ball")
     assert (hit.entity.name, hit.normal, hit.distance) == ("Floor", (0, 1), pytest.approx(9, abs=1e-3))
+
+
+def test_an_event_may_name_an_entity_that_has_just_gone():
+    @sl.system
+    def mourn(world):
+        for event in world.events("despawn"):
+            world.emit("mourned", event.target, self=True)
+
+    world = world_of(thing("Coin"), thing(None), systems=[mourn])
+    world.remove("Coin")
+    world.remove("#1")
+    world.emit("collected", "Coin")
+    world.step()
+    assert [event.kind for event in world.events(target="Coin")] == ["despawn", "collected", "mourned"]
+    assert [event.kind for event in world.events(target="#1")] == ["despawn", "mourned"]
+    with fails("E_PATH_NOT_FOUND", "Coim"):
+        world.emit("collected", "Coim")
+
+
+def test_numpy_values_serve_as_pythons_own():
+    runs = []
+    world = world_of(systems=[sl.system(every=np.int64(2))(lambda world: runs.append(world.frame))])
+    world.set_action("jump", np.array([0.7, 0.1])[0] > 0.5)
+    world.patch("/input", {"duck": np.array(True), "steer": np.array(0.5, np.float32)})
+    world.set("/resources/best", np.array(7))
+    world.step(np.array(3))
+    world.set("/paused", np.array(True))
+    assert world.get("/input") == {"duck": 1, "jump": 1, "steer": 0.5}
+    assert (runs, world.get("/resources/best"), world.get("/paused")) == ([0, 2], 7, True)
+    assert (np.float32(2) * sl.Vec2(1, 2)).y == 4 and (np.ones(2) + sl.Vec2(1, 2)).tolist() == [2, 3]
+    with fails("E_BAD_VALUE"):
+        world.set("/gravity/0", np.array(True))

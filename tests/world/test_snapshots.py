@@ -178,3 +178,28 @@ def test_random_damage_behind_the_seal_is_refused_or_harmless(world, seed):
     assert 0 < refusals < 250
     world.restore(start)
     assert future(world) == expected
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_entities_copied_with_their_world_belong_to_its_copy(duplicate):
+    world = world_of(thing("Early", Body={}), thing("Late", Body={}), thing("Gone"))
+    early, late, gone = map(world.entity, ("Early", "Late", "Gone"))
+    world.remove(gone)
+    with unchanged(world):
+        early, twin, late, gone = duplicate([early, world, late, gone])
+        early[sl.Body].velocity = late[sl.Body].velocity = (3, 0)
+    assert twin.column(sl.Body, "velocity").tolist() == [[3, 0], [3, 0]]
+    assert (gone.name, gone.alive) == ("Gone", False)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_events_can_be_copied(duplicate):
+    world = world_of(floor(), thing("Crate", (0, 0.5), Body={}, Collider=SQUARE))
+    world.emit("bell", world.spawn(None), notes=[1, 2])
+    world.log("dong", "warn")
+    world.step()
+    copies = duplicate(world.events())
+    assert copies == world.events() and [each.kind for each in copies] == ["spawn", "bell", "log", "collision_begin"]
+    assert copies[-1].involves("Crate")
+    with fails("E_BAD_VALUE", "no world"):
+        copies[-1].other("Crate")

@@ -269,3 +269,14 @@ def test_trees_of_entities_that_are_gone_are_dropped():
         world.remove(entity)
         world.step()
     assert len(world._core.components["Pack"].trees) < 1500
+
+
+def test_live_containers_order_and_reverse_like_pythons_own():
+    @sl.component
+    class Scores:
+        laps: list[int]
+        best: dict[str, int]
+
+    scores = world_of(components=[Scores]).spawn(None, [Scores([1, 2], {"b": 1, "a": 2})])[Scores]
+    assert [1] < scores.laps <= [1, 2] and scores.laps >= [1, 2]
+    assert list(reversed(scores.best)) == ["b", "a"]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from sparklight._state.floats import DefaultFloatMode
 from sparklight.errors import SparklightError
 from sparklight.scenario import artifacts
 from sparklight.scenario.discovery import find_scenarios, locate
@@ -24,7 +25,8 @@ def run_file(path: FilePath, **options: Any) -> ScenarioReport:
     """
     file, settings = locate(path), Options(**options)
     try:
-        return run_scenario(load_scenario(file), file, settings, Listener())
+        with DefaultFloatMode():  # Reading a number from text rounds, and so does `follow`.
+            return run_scenario(load_scenario(file), file, settings, Listener())
     except SparklightError:
         artifacts.clear_runs_of({str(file)}, settings.out)
         raise
@@ -72,9 +74,11 @@ def _outcomes(
             yield file
             continue
         try:
-            scenario = load_scenario(file)
-            _claim_name(scenario.name, file, owners)
-            yield run_scenario(scenario, file, options, listener)
+            with DefaultFloatMode():
+                scenario = load_scenario(file)
+                _claim_name(scenario.name, file, owners)
+                report = run_scenario(scenario, file, options, listener)
+            yield report
         except SparklightError as error:
             yield LoadError(str(file), error.code, error.message)
 

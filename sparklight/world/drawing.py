@@ -1,5 +1,6 @@
 """What a renderer needs, copied out of the world."""
 
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,18 @@ class Drawing(NamedTuple):
 def drawing_of(core: Core) -> Drawing:
     recipe = core.program.recipe
     (sprites,) = (each for each in core.all_components if each.codec.layout is SPRITE)  # A script may shadow its name.
-    assets = recipe.assets or resolve(recipe.folder, core.singles[LEVEL.name].read(core)["assets"])
+    rows, textures = sprite_rows(core, sprites)
+    level = core.singles[LEVEL.name].read(core)
+    assets = recipe.assets or resolve(recipe.folder, level["assets"])
+    if level["inherited_assets"] and not recipe.assets:
+        inherited = [resolve(recipe.folder, each) for each in level["inherited_assets"]]
+        textures = [_locate(name, assets, inherited) for name in textures]
     background = int(core.singles[BACKDROP.name].read(core)["background"][1:7], 16)
-    return Drawing(*sprite_rows(core, sprites), assets, background, core.singles[CAMERA.name].read(core))
+    return Drawing(rows, textures, assets, background, core.singles[CAMERA.name].read(core))
+
+
+def _locate(texture: str, assets: Path, inherited: list[Path]) -> str:
+    """The texture's full path if only an inherited folder has it, and otherwise its name."""
+    if os.path.lexists(resolve(assets, texture)):
+        return texture
+    return next((str(file) for folder in inherited if os.path.lexists(file := resolve(folder, texture))), texture)

@@ -46,6 +46,7 @@ LEVEL = Layout(
         Field("scene", Kind.TEXT),
         Field("next_scene", Kind.TEXT),
         Field("assets", Kind.TEXT, "."),
+        Field("inherited_assets", Kind.JSON, []),
         Field("input", Kind.JSON, {}),
     ],
     hashed=False,

@@ -63,8 +63,11 @@ def load(core: Core, scene: Scene, label: str | None, stand_ins: Collection[str]
     with checking():
         write_single(core, BACKDROP.name, {key: value for key, value in values.items() if key in BACKDROP.fields})
     with checking():
-        assets = relative(scene.assets, core.program.recipe.folder)
-        write_single(core, LEVEL.name, {"scene": label, "assets": assets, "input": values["input"]})
+        own, *inherited = (
+            relative(each, core.program.recipe.folder) for each in (scene.assets, *scene.inherited_assets)
+        )
+        level = {"scene": label, "assets": own, "inherited_assets": inherited, "input": values["input"]}
+        write_single(core, LEVEL.name, level)
 
     entities = _Entities(core, stand_ins)
     entities.create(scene)

@@ -26,6 +26,7 @@ class Scene:
 
     assets: Path
     file: str | None = None
+    inherited_assets: list[Path] = field(default_factory=list)  # Without an `assets` key, its bases' other folders.
     scripts: tuple[Path, ...] = ()
     values: dict[str, Any] = field(default_factory=lambda: {key: {} for key in MERGED_KEYS})
     entities: list[tuple[str | None, Any]] = field(default_factory=list)  # Each file's list, with the file's name.
@@ -46,8 +47,11 @@ def read_scene(file: Path) -> Scene:
 def scene_from(content: Any, folder: Path, file: Path | None = None) -> Scene:
     """Raises at once only if the rest could not be judged: the scripts, the dimensions or the size are unknown."""
     scene = Scene(assets=folder, file=_name(file))
-    for each_content, each_folder, each_file in reversed(_ancestry(content, folder, file)):
+    ancestry = _ancestry(content, folder, file)
+    for each_content, each_folder, each_file in reversed(ancestry):
         _merge(scene, each_content, each_folder, _name(each_file))
+    if not any("assets" in each for each, _, _ in ancestry):
+        scene.inherited_assets = [each for _, each, _ in ancestry if each != folder]
     if any(problem.path.startswith(("/scripts", "/extends", "/dimensions")) for problem in scene.problems):
         raise coded("E_SCENE_SCHEMA", scene.problems)
     if (count := sum(len(entities) for _, entities in scene.entities)) > MAX_ENTITIES:

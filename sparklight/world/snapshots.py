@@ -13,7 +13,7 @@ from sparklight._state.layouts import NEXT_LEVEL
 from sparklight._state.problems import Invalid, gathered, shown
 from sparklight._state.store import Frozen
 from sparklight._state.validate import validate
-from sparklight._state.values import json_value, to_dict, to_integer, to_json, to_list
+from sparklight._state.values import json_value, to_dict, to_integer, to_json, to_list, to_text
 from sparklight.errors import SparklightError
 from sparklight.world import _events, resources, settings
 from sparklight.world._columns import Column
@@ -151,7 +151,10 @@ def _check_loose_values(core: Core) -> None:
     for name in resources.names(core):
         if core.program.resource(core, name) is None:
             to_json(json_value(resources.text_of(core, name) or ""))
-    to_dict(core.singles[LEVEL.name].read(core)["input"])
+    level = core.singles[LEVEL.name].read(core)
+    to_dict(level["input"])
+    for folder in to_list(level["inherited_assets"]):
+        to_text(folder)
     for entity_id in to_list((core.singles[NEXT_LEVEL.name].read(core) or {"keep": []})["keep"]):
         to_integer(entity_id, 0, 2**53)
     to_integer(core.frame, core.unpaused_frames, 2**62)

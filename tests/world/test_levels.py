@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from PIL import Image
 from world.world_support import DISC, fails, floor, future, level, save, thing, unchanged
 
 import sparklight as sl
@@ -96,3 +97,12 @@ def test_assets_given_to_load_serve_every_level(game, tmp_path):
     world = sl.World.load(game, assets=tmp_path)
     world.load_scene("levels/cave.scene.json", keep=["Hero"])
     assert world.drawing().assets == tmp_path
+
+
+def test_a_level_finds_textures_beside_the_scene_that_it_extends(tmp_path):
+    save(tmp_path / "base.scene.json", level(thing("Hero", Sprite={"texture": "hero.png"})))
+    cave = save(tmp_path / "levels" / "cave.scene.json", level(extends="../base.scene.json"))
+    for folder, shade in ((tmp_path, 10), (cave.parent, 20)):
+        Image.new("L", (1, 1), shade).save(folder / "hero.png")
+        assert sl.render_frame(sl.World.load(cave), 1, 1).pixels[0, 0, 0] == shade
+    assert sl.render_frame(sl.World.load(cave, assets=tmp_path / "other"), 1, 1).warnings

@@ -12,7 +12,10 @@ def resolve(base: Path, text: str) -> Path:
     Backslashes are separators. If nothing has exactly that name, one that differs only by Unicode
     normalisation is taken: macOS and zip tools store "é" as two code points, and editors type one.
     """
-    path = Path(os.path.normpath(base.absolute() / text.replace("\\", "/")))
+    joined = base.absolute() / text.replace("\\", "/")
+    path = Path(os.path.normpath(joined))
+    if ".." in joined.parts and not os.path.lexists(path) and os.path.lexists(joined):
+        return Path(os.path.realpath(joined))  # The ".." leaves a linked folder, for the parent of the real one.
     if str(path).isascii() or os.path.lexists(path):
         return path
     found = Path(path.anchor)

@@ -1,3 +1,4 @@
+import os
 import unicodedata
 from pathlib import Path
 
@@ -40,3 +41,11 @@ def test_a_failed_write_raises_oserror_and_leaves_nothing(tmp_path, name):
     with pytest.raises(OSError):
         write_atomic(tmp_path / name, b"data")
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges")
+def test_two_dots_lead_out_of_a_linked_folder_to_its_real_neighbours(tmp_path):
+    write_atomic(tmp_path / "game" / "scripts" / "rules.py", b"found")
+    (tmp_path / "game" / "scenes").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "game" / "scenes")
+    assert resolve(tmp_path / "link", "../scripts/rules.py").read_bytes() == b"found"

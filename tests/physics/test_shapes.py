@@ -138,3 +138,18 @@ def test_a_polygon_with_too_many_points_is_refused():
     with pytest.raises(sl.SparklightError) as caught:
         Bench(fixed("It", (0, 0), polygon(*ring)))
     assert caught.value.code == "E_LIMIT"
+
+
+@pytest.mark.parametrize(("speed", "height"), [(5.5, 1), (7, 3.1)], ids=["half", "whole"])
+def test_a_compound_passes_a_one_way_shelf_as_a_whole(speed, height, unit):
+    halves = [box(1, 1, offset=[0, 0.5]), box(1, 1, offset=[0, -0.5])]
+    jumper = body("It", (0, 1), halves, velocity=[0, speed], fixed_rotation=True)
+    bench = Bench(floor(), fixed("Shelf", (0, 2), box(10, 0.2, one_way=True)), jumper, unit=unit).step(200)
+    assert bench.position("It")[1] == approx(height, abs=0.01)
+
+
+def test_the_cuts_in_a_concave_one_way_polygon_hold_nothing(unit):
+    cup = polygon((-2, 0), (2, 0), (2, 2), (1, 2), (1, 1), (-1, 1), (-1, 2), (-2, 2), one_way=True)
+    jumper = body("It", (1.5, 0.2), circle(0.2), velocity=[0, 8.3])
+    bench = Bench(floor(), fixed("Cup", (0, 2), cup), jumper, unit=unit).step(200)
+    assert bench.position("It") == approx([1.5, 0.2], abs=0.01)

@@ -3,8 +3,8 @@
 Static parts that meet, and the parts of one body, thus act as a single surface.
 """
 
-from sparklight._physics.broad_phase cimport Proxy, filters_agree
-from sparklight._physics.d2.distance cimport Gap, cast_at, gap_to_point
+from sparklight._physics.broad_phase cimport Proxy, filters_agree, pair_key
+from sparklight._physics.d2.distance cimport Gap, cast_at, gap_along, gap_between, gap_to_point
 from sparklight._physics.d2.geometry cimport Convex, farthest_along
 from sparklight._physics.d2.manifolds cimport collide_face
 from sparklight._physics.d2.space cimport Part, is_set
@@ -17,16 +17,20 @@ from sparklight._physics.d2.vectors cimport (
     moved,
     opposite,
     plus,
+    pose_of,
     seen_from,
     to_inner,
     to_outer,
     turned,
     unit,
     unturned,
+    vec,
 )
+from sparklight._physics.graph cimport DYNAMIC
 from sparklight._physics.numbers cimport HALF, ONE, TWO, VAST, ZERO, clamp, greater, lesser
 from sparklight._physics.tree cimport Box, boxes_overlap, tree_query
 from sparklight._physics.tuning cimport ONE_WAY_COSINE
+from sparklight._state.keymap cimport map_get
 from sparklight._state.memory cimport push
 
 
@@ -56,10 +60,14 @@ cdef inline Pose pose_of_neighbour(const Seam* seam, uint32_t neighbour) noexcep
 cdef bint is_solid_to_visitor(const Seam* seam, uint32_t neighbour) noexcept nogil:
     cdef const Proxy* proxies = seam.space.broad.proxies
     cdef const Part* part = &seam.space.parts[neighbour]
+    # The cuts inside a concave polygon are no ledges, even if it is one-way.
+    cdef bint is_same_piece = (part.shape.count > 2 and proxies[neighbour].node == proxies[seam.a].node
+                               and proxies[neighbour].collider == proxies[seam.a].collider)
     if proxies[neighbour].is_sensor or not proxies[neighbour].is_enabled:
         return False
-    if is_set(part.up) and (dot(part.up, to_inner(pose_of_neighbour(seam, neighbour), seam.visitor))
-                            < farthest_along(part.shape, part.up)):
+    if is_set(part.up) and not is_same_piece and (
+        dot(part.up, to_inner(pose_of_neighbour(seam, neighbour), seam.visitor)) < farthest_along(part.shape, part.up)
+    ):
         return False
     return filters_agree(&proxies[neighbour], &proxies[seam.b])
 
@@ -185,6 +193,23 @@ cdef int smooth_seams(const Space* space, uint32_t a, uint32_t b, Pose b_in_a, M
     return 0
 
 
+cdef bint is_on_its_way_through(const Space* space, uint32_t shelf, uint32_t visitor, Pose pose, Vec normal,
+                                float depth) noexcept nogil:
+    """Whether another part of the visitor's body is passing through the shelf, deeper than `depth`."""
+    cdef const Proxy* proxies = space.broad.proxies
+    cdef uint32_t node = proxies[visitor].node
+    cdef uint32_t other = space.solids[node].first_proxy if space.graph.nodes[node].motion == DYNAMIC else 0
+    while other:
+        if (other != visitor and proxies[other].is_enabled and not proxies[other].is_sensor
+                and filters_agree(&proxies[shelf], &proxies[other])
+                and gap_along(space.parts[shelf].shape, space.parts[other].shape, pose, normal) < -depth
+                and gap_between(space.parts[shelf].shape, space.parts[other].shape, pose).distance < ZERO
+                and not map_get(&space.broad.contact_rows, pair_key(shelf, other))):
+            return True
+        other = proxies[other].next
+    return False
+
+
 cdef bint one_way_lets_through(const Space* space, uint32_t a, uint32_t b, Pose b_in_a, const Manifold* manifold,
                                float approach, bint is_new) noexcept nogil:
     """`approach` is how far the two close in along the normal in a step.
@@ -199,6 +224,12 @@ cdef bint one_way_lets_through(const Space* space, uint32_t a, uint32_t b, Pose 
         return True
     if not is_new:
         return False
-    if approach < -space.scale.slop:
-        return depth > ZERO
-    return depth > approach + TWO * space.scale.slop
+    if depth > (ZERO if approach < -space.scale.slop else approach + TWO * space.scale.slop):
+        return True
+    depth = greater(approach, ZERO) + space.scale.reach
+    if is_set(up_a) and is_on_its_way_through(space, a, b, b_in_a, manifold.normal, depth):
+        return True
+    return is_set(up_b) and is_on_its_way_through(
+        space, b, a, seen_from(b_in_a, pose_of(vec(ZERO, ZERO), vec(ONE, ZERO))),
+        opposite(unturned(b_in_a.turn, manifold.normal)), depth
+    )

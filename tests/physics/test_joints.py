@@ -190,3 +190,17 @@ def test_a_bad_joint_is_refused_with_its_path(field):
         world.spawn("J", {"Joint": BAD_JOINTS[field]})
     assert (caught.value.code, caught.value.path) == ("E_BAD_VALUE", f"/entities/J/Joint/{field}")
     assert world.hash() == before
+
+
+def test_a_slight_effort_does_not_fall_asleep():
+    bench = Bench(weight("Load", (0, 0), 100), joint("J", "prismatic", "Load", effort=5), gravity=[0, 0]).step(600)
+    assert bench.position("Load")[0] == approx(2.5, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("fields", "angle"), [({"motor": {"speed": 1, "max_force": 1e4}}, 1), ({"limits": [-0.2, 0.2]}, -0.2)]
+)
+def test_a_hinge_drives_and_stops_a_small_body_on_a_long_arm(fields, angle):
+    bead = body("Bead", (5, 0), circle(0.02, mass=1))
+    bench = Bench(bead, joint("J", "revolute", "Bead", anchor=[0, 0], **fields)).step(60)
+    assert bench.position("Bead") == approx([5 * math.cos(angle), 5 * math.sin(angle)], abs=0.02)

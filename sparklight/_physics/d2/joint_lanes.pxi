@@ -113,6 +113,21 @@ cdef inline Push line_row(WideVec direction, WideVec arm_a, WideVec arm_b, wide 
                 wide_cross(arm_b, direction) + turning)
 
 
+cdef inline void pose_pivots(JointBlock* block, WideVec a, WideVec b) noexcept nogil:
+    """The same in closed form, for pivots. By elimination, a small body on a long arm loses all its digits."""
+    cdef const Ends* ends = &block.frame.ends
+    cdef mask is_pivot = less(all_of(ZERO), block.is_pivot)
+    cdef wide linear = ends.inverse_mass[0] + ends.inverse_mass[1], mass = wide_inverse(linear)
+    cdef wide first = ends.inverse_inertia[0] * mass, second = ends.inverse_inertia[1] * mass
+    cdef wide x = b.x - a.x, y = b.y - a.y, area = wide_cross(a, b), both = first * (second * area)
+    cdef wide scale = all_of(ONE) / (all_of(ONE) + first * (a.x * a.x + a.y * a.y) + second * (b.x * b.x + b.y * b.y)
+                                     + both * area)
+    block.response = WideVec(select(is_pivot, (first * a.y + second * b.y - both * x) * scale, block.response.x),
+                             select(is_pivot, -(first * a.x + second * b.x + both * y) * scale, block.response.y))
+    block.free_stiffness = select(is_pivot, linear * (scale * (first + second + first * (second * (x * x + y * y)))),
+                                  block.free_stiffness)
+
+
 cdef inline void pose_joint(JointBlock* block, JointPose pose) noexcept nogil:
     cdef const Ends* ends = &block.frame.ends
     cdef wide zero = all_of(ZERO), pivot = block.is_pivot, slide = block.is_slide, linear = all_of(ONE) - pivot
@@ -140,6 +155,7 @@ cdef inline void pose_joint(JointBlock* block, JointPose pose) noexcept nogil:
     block.free_stiffness = wide_max(
         alone + (block.coupling.x * block.response.x + block.coupling.y * block.response.y), alone * splat(1e-4)
     )
+    pose_pivots(block, pose.arms[0], pose.arms[1])
     block.free_mass = wide_inverse(block.free_stiffness)
 
 

@@ -51,7 +51,7 @@ cdef bint describe_joint(const Space* space, const JointRow* joint, Link* link) 
     cdef bint is_plain = not (joint.has_limits or joint.has_motor or joint.has_spring or joint.effort != ZERO)
     link.color, link.kernel = joint.color, PIN_JOINT if joint.type == JOINT_REVOLUTE and is_plain else GENERAL_JOINT
     link.flags = 0 if joint.collide else KEEPS_APART
-    if joint.has_motor and joint.motor_speed != ZERO and joint.motor_max_force > ZERO:
+    if joint.effort != ZERO or (joint.has_motor and joint.motor_speed != ZERO and joint.motor_max_force > ZERO):
         link.flags |= KEEPS_AWAKE
     return True
 

@@ -84,7 +84,7 @@ class Body(BuiltIn):
         """Its colliders' mass; 1 if they have none; 0 unless dynamic."""
     @property
     def center_of_mass(self) -> Vec2:
-        """In the body's frame. Its colliders' unless given."""
+        """In the body's frame. Unless given, its colliders' if it is dynamic, and otherwise its origin."""
     @center_of_mass.setter
     def center_of_mass(self, value: Iterable[float] | None) -> None: ...
     @property

@@ -199,3 +199,14 @@ def test_idle_workers_go_to_sleep():
         if time.process_time() - before < 0.005:
             return
     pytest.fail("the workers keep spinning")
+
+
+def test_a_kinematic_body_turns_about_its_origin():
+    door = body("Door", (0, 0), box(2, 0.1, offset=[1, 0]), type="kinematic", angular_velocity=1)
+    assert Bench(door).step(60).position("Door") == [0, 0]
+
+
+@pytest.mark.parametrize("collider", [{}, {"Collider": circle(0.01)}], ids=["none", "tiny"])
+def test_a_spinning_speck_stays_awake(collider):
+    speck = {"name": "It", "components": {"Body": {"angular_velocity": 1}, **collider}}
+    assert Bench(speck, gravity=[0, 0]).step(120).get("It", "Transform/rotation") == approx(2, abs=1e-3)

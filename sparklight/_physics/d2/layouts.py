@@ -74,7 +74,7 @@ BODY = component(
             "center_of_mass",
             None,
             SHAPE,
-            "In the body's frame. Its colliders' unless given.",
+            "In the body's frame. Unless given, its colliders' if it is dynamic, and otherwise its origin.",
             rule=Rule.COORDINATE,
             given="_has_center",
             computed=True,

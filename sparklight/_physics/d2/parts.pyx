@@ -138,7 +138,7 @@ cdef int weigh_body(Space* space, uint32_t node, list geometries) except -1:
         x, y = geometry.centroid_x - center_x, geometry.centroid_y - center_y
         inertia += mass * (geometry.spread + x * x + y * y)
     if body.type != BODY_DYNAMIC:
-        total = inertia = 0
+        total = inertia = center_x = center_y = 0  # With no mass it turns about its origin, as a door on its hinge.
     else:
         total = min(max(total, LEAST_MASS), MOST_MASS) if geometries else 1
     body.mass = <float>total

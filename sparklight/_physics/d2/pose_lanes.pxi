@@ -5,7 +5,7 @@ from sparklight._physics.d2.geometry cimport bound
 from sparklight._physics.d2.rows cimport BODY_DYNAMIC, BodyRow, TransformRow
 from sparklight._physics.d2.space cimport Solid, Workbench, capped, edit_body, is_set
 from sparklight._physics.d2.vectors cimport Pose
-from sparklight._physics.numbers cimport PI
+from sparklight._physics.numbers cimport PI, QUARTER
 from sparklight._physics.tree cimport Box, box_contains
 from sparklight._state.memory cimport IndexList, lowest_bit
 
@@ -89,6 +89,8 @@ cdef inline wide wide_length(Quad stride) noexcept nogil:
 cdef inline uint32_t idle_lanes(const Space* space, const Bodies* bodies, Quad velocity, Quad move) noexcept nogil:
     """The move counts too, since being pushed out of an overlap leaves no velocity."""
     cdef wide outer = solid_part(space, bodies, &space.solids.inner).y, limit = all_of(space.scale.sleep_speed)
+    # The spin of a tiny body, or of one with no collider, still shows in its sprite.
+    outer = wide_max(outer, all_of(QUARTER * space.scale.meter))
     cdef wide speed = wide_length(velocity) + wide_abs(velocity.z) * outer
     cdef wide travel = wide_length(move) + wide_abs(move.z) * outer
     return bits_of(less(wide_max(speed, travel * all_of(HALF * space.scale.step_rate)), limit))

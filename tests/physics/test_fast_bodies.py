@@ -2,7 +2,7 @@ import math
 from random import Random
 
 import pytest
-from mechanics import Bench, body, box, capsule, chain, circle, fixed, floor, polygon
+from mechanics import Bench, body, box, capsule, chain, circle, fixed, floor, joint, polygon
 from pytest import approx
 
 SHOTS = {
@@ -115,3 +115,12 @@ def test_a_fast_body_passes_a_one_way_shelf_upwards_and_lands_on_it(unit):
     bench = Bench(shelf, body("It", (0, 0), circle(0.05), velocity=[0, 40]), unit=unit).step(60)
     assert (bench.velocity("It")[1], bench.events) == (approx(30, abs=0.01), [])
     assert bench.step(500).position("It") == approx([0, 3.05], abs=0.01)
+
+
+@pytest.mark.parametrize("spin", [20, 60])
+def test_a_driven_flipper_hits_a_bullet_that_is_at_rest(spin, unit):
+    flipper = body("Flipper", (0, 0), box(2, 0.2, offset=[1, 0], density=25), -0.5)
+    motor = {"speed": spin, "max_force": 1e5 * unit**4}
+    hinge = joint("Hinge", "revolute", "Flipper", anchor=[0, 0], limits=[0, 1], motor=motor)
+    ball = body("Ball", (1.5, 0.2), circle(0.1), bullet=True)
+    assert Bench(flipper, hinge, ball, unit=unit, gravity=[0, 0]).step(10).velocity("Ball")[1] > 25

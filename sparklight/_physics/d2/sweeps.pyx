@@ -19,6 +19,7 @@ from sparklight._physics.d2.impact cimport (
     swept_box,
 )
 from sparklight._physics.d2.narrow_phase cimport goes_first
+from sparklight._physics.d2.shocks cimport pass_on_shocks
 from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, stride_at
 from sparklight._physics.d2.vectors cimport Vec, dot, length_of, moved, scaled, turned, vec
 from sparklight._physics.graph cimport DYNAMIC, KINEMATIC
@@ -237,7 +238,8 @@ cdef int sweep_fast_bodies(Space* space) except -1 nogil:
     """Shortens the solver's moves. Poses and boxes are still those of the step's start."""
     cdef SweepJob job
     cdef Workbench* bench
-    cdef uint32_t worker, i, index, fast_count = 0, count = space.graph.awake.count
+    cdef uint32_t worker, i, index, node, fast_count = 0, count = space.graph.awake.count
+    pass_on_shocks(space)
     job.space, job.travels[0], job.travels[1] = space, ZERO, ZERO
     for worker in range(space.workers):
         bench = &space.benches[worker]
@@ -262,7 +264,11 @@ cdef int sweep_fast_bodies(Space* space) except -1 nogil:
     for i in range(2):
         job.bullets, space.nodes.count = i, 0
         for index in range(1, count + 1):
-            if space.marks[index] and body_of(space, space.graph.awake.items[index - 1]).bullet == job.bullets:
+            node = space.graph.awake.items[index - 1]
+            # A slow bullet is swept too if something is fast enough to pass through it, as a flipper is.
+            if job.bullets and job.travels[1] > FAST_SHARE * space.solids[node].inner and body_of(space, node).bullet:
+                space.marks[index] = True
+            if space.marks[index] and body_of(space, node).bullet == job.bullets:
                 push(&space.nodes, index)
         sweep_listed(&job)
     return open_crossed_sensors(space)

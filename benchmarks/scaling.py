@@ -51,6 +51,7 @@ def threads_against_processes(board: Scoreboard) -> None:
             threaded.append(run_pyramid(2))
             paired.append(max(pool.map(run_pyramid, [1, 1], [manager.Barrier(2)] * 2)))
     by_threads, by_processes = min(alone)[0] / min(threaded)[0], 2 * min(alone)[0] / min(paired)[0]
+    board.at_least("two processes' speed-up, which needs two free cores", by_processes, 1.3)
     detail = f"two threads {by_threads:.2f}×, two processes {by_processes:.2f}×"
     board.at_least("threads' share of the processes' speed-up", by_threads / by_processes, 0.75, detail)
     board.at_most("different hashes among those runs", len({digest for _, digest in alone + threaded + paired}), 1)

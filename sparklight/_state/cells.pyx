@@ -22,7 +22,7 @@ from sparklight._state.vectors cimport Vector
 from enum import Enum
 
 from sparklight._state.fields import Access, Kind, Rule
-from sparklight._state.problems import Invalid, gathered, hint, shown
+from sparklight._state.problems import Invalid, gathered, hint, respellings, shown
 
 
 cdef object POSITIVE = Rule.POSITIVE, NOT_NEGATIVE = Rule.NOT_NEGATIVE, COORDINATE = Rule.COORDINATE
@@ -50,7 +50,13 @@ cdef class Context:
             raise Invalid(f'expected an entity, its name or "#id", not {shown(who)}')
         cdef str text = to_text(who)
         cdef int64_t entity_id = parse_id(text)
-        return self.store.find(text) if entity_id < 0 else slot_of(&self.store.entities.rows, entity_id)
+        if entity_id >= 0:
+            return slot_of(&self.store.entities.rows, entity_id)
+        cdef int64_t slot = self.store.find(text)
+        if slot < 0 and not text.isascii():
+            for spelling in respellings(text):
+                slot = max(slot, self.store.find(spelling))
+        return slot
 
     cpdef str absence(self, who):
         """Says why `find` found nothing."""

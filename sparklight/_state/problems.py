@@ -1,5 +1,6 @@
 """What is wrong with a value. Checks gather every problem; the entry point that was called gives them a code."""
 
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -64,6 +65,11 @@ def shown(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"a list of {len(value)}"
     return "an object" if isinstance(value, dict) else f"a value of type {type(value).__name__}"
+
+
+def respellings(name: str) -> tuple[str, str]:
+    """The name with its accents joined to their letters, and apart from them. Editors save either."""
+    return unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)
 
 
 def hint(word: object, known: Iterable[str]) -> str:

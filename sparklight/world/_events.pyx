@@ -26,7 +26,7 @@ from sparklight.world._views cimport Entity, entity_in
 from json.encoder import encode_basestring
 
 from sparklight._state.layouts import EVENT_KINDS, LEVELS
-from sparklight._state.problems import Invalid, shown, unknown
+from sparklight._state.problems import Invalid, respellings, shown, unknown
 from sparklight.errors import SparklightError
 
 
@@ -37,20 +37,29 @@ cdef dict built_in_kinds = {name: index for index, name in enumerate(EVENT_KINDS
 cdef struct Wanted:  # An entity as events know it: by one more than its id, or else by its name's handle.
     uint64_t entity
     uint64_t name
+    uint64_t composed  # The handles of its other spellings, or 0.
+    uint64_t decomposed
 
 
 cdef Wanted wanted_by(who) except *:
     if isinstance(who, Entity):
-        return Wanted((<Entity>who).id + 1, 0)
+        return Wanted((<Entity>who).id + 1, 0, 0, 0)
     if not isinstance(who, str):
         raise SparklightError("E_BAD_VALUE", f'expected an entity, its name or "#id", not {shown(who)}')
     cdef str text = str.__str__(who)
     cdef int64_t entity_id = parse_id(text)
-    return Wanted(entity_id + 1, 0) if entity_id >= 0 else Wanted(0, handle_of(text))
+    if entity_id >= 0:
+        return Wanted(entity_id + 1, 0, 0, 0)
+    if text.isascii():
+        return Wanted(0, handle_of(text), 0, 0)
+    composed, decomposed = respellings(text)
+    return Wanted(0, handle_of(text), handle_of(composed), handle_of(decomposed))
 
 
 cdef inline bint is_wanted(Wanted wanted, uint64_t entity, uint64_t name) noexcept:
-    return entity == wanted.entity if wanted.entity else name == wanted.name
+    if wanted.entity:
+        return entity == wanted.entity
+    return name != 0 and name in (wanted.name, wanted.composed, wanted.decomposed)
 
 
 cdef inline bint in_row(Wanted wanted, const EventRow* row) noexcept:
@@ -193,7 +202,7 @@ def select(Core core not None, kind, target):
     """The events that the running system has yet to see, or else the last step's, that pass the filter."""
     if kind is not None and not isinstance(kind, str):
         raise SparklightError("E_BAD_VALUE", f"an event's kind must be a string, not {shown(kind)}")
-    cdef Wanted wanted = Wanted(0, 0) if target is None else wanted_by(target)
+    cdef Wanted wanted = Wanted(0, 0, 0, 0) if target is None else wanted_by(target)
     guard(core)
     cdef uint32_t start = core.first_event, end = core.end_event
     if core.turn is None:
@@ -240,10 +249,10 @@ cdef Wanted target_of(Core core, who) except *:
         for i in reversed(range(core.store.events.rows.count)):
             row = <const EventRow*>row_at(&core.store.events.rows, i)
             if row.kind == EVENT_DESPAWN and in_row(wanted, row):
-                return Wanted(row.a, row.name_a)
+                return Wanted(row.a, row.name_a, 0, 0)
     cdef Entity entity = who if isinstance(who, Entity) else entity_in(core, core.slot(who))
     name = entity.name
-    return Wanted(entity.id + 1, 0 if name is None else core.store.intern(name))
+    return Wanted(entity.id + 1, 0 if name is None else core.store.intern(name), 0, 0)
 
 
 def emit(Core core not None, kind, target, dict fields not None, message=None, level="info"):
@@ -255,7 +264,7 @@ def emit(Core core not None, kind, target, dict fields not None, message=None, l
             raise Invalid(f"an event's kind must be a string, not {shown(kind)}")
         if not isinstance(level, str) or level not in level_names:
             raise Invalid(unknown("level", level, level_names))
-        about = Wanted(0, 0) if target is None else target_of(core, target)
+        about = Wanted(0, 0, 0, 0) if target is None else target_of(core, target)
         detail = core.store.intern(json_text([to_text(kind), to_json(message), None, to_json(fields, 1)]))
         event = add_event(&core.store.sink, EVENT_CUSTOM, -1, -1)
         event.detail, event.level = detail, level_names.index(level)

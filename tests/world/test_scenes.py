@@ -201,4 +201,16 @@ def test_a_name_that_unicode_could_respell_is_found_as_it_was_typed(tmp_path, na
     assert world.entity(name).name == world.get(f"/resources/{name}") == name
     assert world.hash() == sl.World(content).hash()
     with fails("E_PATH_NOT_FOUND", "looks the same", json.dumps(name)):
-        world.entity(unicodedata.normalize("NFC", name))
+        world.get(f"/resources/{unicodedata.normalize('NFC', name)}")
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_an_entity_is_found_however_an_editor_saved_its_accents(stored, typed):
+    stored, typed = (unicodedata.normalize(form, "Héros") for form in (stored, typed))
+    world = sl.World()
+    hero = world.spawn(stored, {"Sprite": {}})
+    world.step()
+    assert (world.entity(typed), world.get(f"/entities/{typed}/Sprite/layer")) == (hero, 0)
+    assert [event.target for event in world.events("spawn", typed)] == [stored]
+    twin = world.spawn(typed, {})
+    assert (world.entity(typed), world.entity(stored)) == (twin, hero)

@@ -34,6 +34,8 @@ cdef extern from * nogil:
     # m/s and s. An island sleeps once each of its bodies has been this slow for this long.
     const float SLEEP_SPEED "0.05f"
     const float SLEEP_TIME "0.5f"
+    # rad/s. A body that touches nothing stays awake above this. However small it is, its sprite shows the spin.
+    const float SLEEP_SPIN "0.2f"
     # Hz. Finding islands visits every awake contact, so it is not done in every step.
     const float SLEEP_CHECK_RATE "15.0f"
 

@@ -5,8 +5,10 @@ from sparklight._physics.d2.geometry cimport bound
 from sparklight._physics.d2.rows cimport BODY_DYNAMIC, BodyRow, TransformRow
 from sparklight._physics.d2.space cimport Solid, Workbench, capped, edit_body, is_set
 from sparklight._physics.d2.vectors cimport Pose
-from sparklight._physics.numbers cimport PI, QUARTER
+from sparklight._physics.graph cimport CONTACTS, first_edge
+from sparklight._physics.numbers cimport PI, magnitude
 from sparklight._physics.tree cimport Box, box_contains
+from sparklight._physics.tuning cimport SLEEP_SPIN
 from sparklight._state.memory cimport IndexList, lowest_bit
 
 
@@ -89,8 +91,6 @@ cdef inline wide wide_length(Quad stride) noexcept nogil:
 cdef inline uint32_t idle_lanes(const Space* space, const Bodies* bodies, Quad velocity, Quad move) noexcept nogil:
     """The move counts too, since being pushed out of an overlap leaves no velocity."""
     cdef wide outer = solid_part(space, bodies, &space.solids.inner).y, limit = all_of(space.scale.sleep_speed)
-    # The spin of a tiny body, or of one with no collider, still shows in its sprite.
-    outer = wide_max(outer, all_of(QUARTER * space.scale.meter))
     cdef wide speed = wide_length(velocity) + wide_abs(velocity.z) * outer
     cdef wide travel = wide_length(move) + wide_abs(move.z) * outer
     return bits_of(less(wide_max(speed, travel * all_of(HALF * space.scale.step_rate)), limit))
@@ -136,6 +136,9 @@ cdef inline int move_block(Space* space, uint32_t first, uint32_t left, bint che
         body.velocity = capped(stride_at(space.solver.velocities, indices[lane]).linear, space.scale.max_speed)
         body.angular_velocity = at(&velocity.z, lane)
         if not idle >> lane & 1 or (body.type != BODY_DYNAMIC and (is_set(body.velocity) or body.angular_velocity)):
+            body.idle_checks = 0
+        elif magnitude(body.angular_velocity) > SLEEP_SPIN and not first_edge(&space.graph, CONTACTS,
+                                                                              bodies.nodes[lane]):
             body.idle_checks = 0
         elif checks_sleep and body.idle_checks < space.scale.checks_to_sleep:
             body.idle_checks += 1

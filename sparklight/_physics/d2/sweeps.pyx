@@ -20,8 +20,8 @@ from sparklight._physics.d2.impact cimport (
 )
 from sparklight._physics.d2.narrow_phase cimport goes_first
 from sparklight._physics.d2.shocks cimport pass_on_shocks
-from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, stride_at
-from sparklight._physics.d2.vectors cimport Vec, dot, length_of, moved, scaled, turned, vec
+from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, is_set, stride_at
+from sparklight._physics.d2.vectors cimport Vec, dot, length_of, minus, moved, scaled, to_inner, to_outer, turned, vec
 from sparklight._physics.graph cimport DYNAMIC, KINEMATIC
 from sparklight._physics.ledger cimport Touch, add_touch, announce, open_contact, sort_touches, touch_at, touch_count
 from sparklight._physics.numbers cimport ONE, VAST, ZERO, greater, magnitude
@@ -42,6 +42,12 @@ cdef struct SweepJob:
     Space* space
     bint bullets  # Which bodies to sweep: bullets come second, since they meet the others where those stopped.
     float travels[2]
+
+cdef struct Sweep:
+    Impact* impact
+    Vec ride  # The impact's carry, were the body stuck to what it hit.
+    uint32_t moving_target  # The last part in its way that moves.
+    bint is_cornered  # There was more than one.
 
 
 cdef int find_targets(const SweepJob* job, uint32_t proxy, const Path* mover, IndexList* found) except -1 nogil:
@@ -76,20 +82,28 @@ cdef inline bint is_swept_too(const SweepJob* job, uint32_t node) noexcept nogil
             and space.marks[space.graph.awake_index[node]] and body_of(space, node).bullet)
 
 
-cdef int sweep_once(const SweepJob* job, Impact* impact, uint32_t worker) except -1 nogil:
+cdef inline Vec ride_on(const Path* target, const Path* mover, float time) noexcept nogil:
+    """How far the target takes the mover's centre in the rest of the step."""
+    cdef Vec center = moved(to_outer(mover.start, mover.center), mover.move.linear, time)
+    return minus(to_outer(pose_at(target, ONE), to_inner(pose_at(target, time), center)), center)
+
+
+cdef int sweep_once(const SweepJob* job, Sweep* state, uint32_t worker) except -1 nogil:
     """Shortens a body's way to its first hit, if it has one. On the whole way, it also notes sensors, with times."""
     cdef Space* space = job.space
+    cdef Impact* impact = state.impact
     cdef Workbench* bench = &space.benches[worker]
     cdef IndexList* targets = &space.broad.scratch[worker].found
     cdef const Proxy* proxies = space.broad.proxies
     cdef uint32_t node = space.graph.awake.items[impact.index - 1], proxy = space.solids[node].first_proxy, i, other
     cdef uint64_t key, first_key = 0
     cdef float way = impact.time, time
-    cdef Path mover, target, shortened
+    cdef Path whole, mover, target, shortened
     cdef Meeting meeting
     cdef Vec normal
     while proxy:
-        mover, targets.count = cut_short(path_of(space, proxy), way), 0
+        whole = path_of(space, proxy)
+        mover, targets.count = cut_short(whole, way), 0
         if proxies[proxy].is_enabled:
             find_targets(job, proxy, &mover, targets)
         for i in range(targets.count):
@@ -99,15 +113,20 @@ cdef int sweep_once(const SweepJob* job, Impact* impact, uint32_t worker) except
             if proxies[proxy].is_sensor or proxies[other].is_sensor:
                 if way == ONE and find_crossing(space, &target, &mover, &meeting):
                     add_touch(&bench.closing, other, proxy, (<uint32_t*>&meeting.time)[0])
-            elif space.graph.nodes[node].motion == DYNAMIC and find_hit(space, other, proxy, &shortened, &mover,
-                                                                        &meeting, &bench.found):
+                continue
+            if is_set(target.move.linear) or target.move.angular != ZERO:
+                state.is_cornered |= state.moving_target != 0 and state.moving_target != other
+                state.moving_target = other
+            if space.graph.nodes[node].motion == DYNAMIC and find_hit(space, other, proxy, &shortened, &mover, &meeting,
+                                                                      &bench.found):
                 time = meeting.time * way
                 if time < impact.time or (time == impact.time and key < first_key):
                     impact.time, first_key = time, key
                     normal = turned(pose_at(&target, time).turn, meeting.gap.normal)
                     impact.carry = scaled(normal, dot(move_at(&target, time, meeting.gap.point), normal) * (ONE - time))
+                    state.ride = ride_on(&target, &whole, time) if state.moving_target == other else vec(ZERO, ZERO)
                     if is_swept_too(job, proxies[other].node):  # It stops at the same place.
-                        impact.carry = vec(ZERO, ZERO)
+                        impact.carry = state.ride = vec(ZERO, ZERO)
         proxy = proxies[proxy].next
     return impact.time < way
 
@@ -118,11 +137,14 @@ cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 n
     cdef float turn = magnitude(stride_at(space.solver.moves, impact.index).angular)
     cdef uint32_t i, _
     cdef Touch touch
+    cdef Sweep state = Sweep(impact, vec(ZERO, ZERO), 0, False)
     bench.closing.count = 0
     # A corner that swings out and back is clear at the end of the whole way, but may not be where that is cut.
     for _ in range(MAX_SWEEPS):
-        if not sweep_once(job, impact, worker) or turn * impact.time < <float>0.1:
+        if not sweep_once(job, &state, worker) or turn * impact.time < <float>0.1:
             break
+    if state.is_cornered:  # If one wall only pushed it, the next one of a moving container would pass through it.
+        impact.carry = state.ride
     for i in range(touch_count(&bench.closing)):
         touch = touch_at(&bench.closing, i)
         if (<float*>&touch.tag)[0] < impact.time:

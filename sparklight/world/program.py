@@ -73,7 +73,7 @@ class Program:
             declarations = filter(None, map(declaration_of, found))
             own = _unique("class", (each for each in declarations if isinstance(each, ScriptDeclaration)))
             for declaration in own:
-                _ = declaration.codec  # Annotations can be read only while their modules can be found.
+                _ = declaration.codec  # So that a bad annotation fails the load.
         self.components = BUILT_IN | {each.name: each for each in own if not each.is_resource}
         self.resources: dict[str, Declaration] = {each.name: each for each in own if each.is_resource}
         self.layouts: dict[str, Layout] = {}

@@ -2,19 +2,21 @@
 
 import builtins
 import codecs
+import importlib
 import itertools
 import os
-import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import suggest
+from sparklight.world import module_entries
 
 _PACKAGE_KEY = "__sparklight_package__"
 _serial_numbers = itertools.count()
@@ -53,25 +55,27 @@ def _compiled(source: bytes, file: str) -> CodeType:
 
 
 class ScriptPackage:
-    """The modules of one world, by file. They get an `__import__` of their own, which follows dots through folders."""
+    """The modules of one world, by file. Their own `__import__` and `importlib` follow dots through folders."""
 
     def __init__(self, is_declared: Callable[[object], bool]) -> None:
         self.declared: dict[int, Any] = {}  # By id, in the order of declaring.
         self._is_declared, self._is_loading = is_declared, False
         self._name = f"sparklight_scripts_{next(_serial_numbers)}"
         self._modules: dict[str, ModuleType] = {}
+        self._folders: dict[str, Path] = {}  # By the `__package__` of their modules.
+        self._lock = threading.RLock()  # Clones on other threads must not see a module that is half run.
         self._builtins = {**vars(builtins), "__import__": self._import}
+        self._importlib = ModuleType("importlib")
+        vars(self._importlib).update(import_module=self._import_module, __getattr__=partial(getattr, importlib))
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """Dataclasses and annotations look modules up by name, so for this long they are in `sys.modules`."""
+        """Only what is declared in this time belongs to the world."""
         self._is_loading = True
         try:
             yield
         finally:
             self._is_loading = False
-            for module in self._modules.values():
-                sys.modules.pop(module.__name__, None)
 
     def load(self, file: Path) -> None:
         if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises for some names)
@@ -89,32 +93,61 @@ class ScriptPackage:
     def _module(self, file: Path) -> ModuleType:
         """The module of a file, run once. A package's `__init__.py` need not exist."""
         key = os.path.normcase(os.path.realpath(file))
-        if key in self._modules:
-            return self._modules[key]
-        stem = file.parent.name if file.name == "__init__.py" else file.stem
-        module = self._modules[key] = ModuleType(f"{self._name}_{len(self._modules)}.{stem}")
-        vars(module).update({"__file__": str(file), "__builtins__": self._builtins, _PACKAGE_KEY: self})
-        if file.name == "__init__.py" and not file.is_file():
-            return module
-        sys.modules[module.__name__] = module
-        try:
-            exec(_compiled(file.read_bytes(), str(file)), vars(module))
-        except BaseException:
-            del self._modules[key]
-            raise
-        finally:
-            if key not in self._modules or not self._is_loading:
-                sys.modules.pop(module.__name__, None)
+        with self._lock:
+            if key in self._modules:
+                return self._modules[key]
+            module = self._modules[key] = self._new_module(file)
+            if file.name == "__init__.py" and not file.is_file():
+                return module
+            try:
+                exec(_compiled(file.read_bytes(), str(file)), vars(module))
+            except BaseException:
+                del self._modules[key]
+                raise
         self.collect(vars(module).values())
         return module
 
+    def _new_module(self, file: Path) -> ModuleType:
+        known = (name for name, folder in self._folders.items() if folder == file.parent)
+        package = next(known, f"{self._name}_{len(self._folders)}")
+        self._folders[package] = file.parent
+        module = ModuleType(package if file.name == "__init__.py" else f"{package}.{file.stem}")
+        vars(module).update({"__file__": str(file), "__package__": package})
+        vars(module).update({"__builtins__": self._builtins, _PACKAGE_KEY: self})
+        if file.name == "__init__.py":
+            module.__path__ = [str(file.parent)]
+        module_entries.enter(module)
+        return module
+
     def _import(
-        self, name: str, scope: Any = None, local_names: Any = None, names: Sequence[str] = (), level: int = 0
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
     ) -> ModuleType:
-        if level == 0:
-            return builtins.__import__(name, scope, local_names, names, level)
-        self.collect(scope.values())  # What the importer has so far comes before what it imports.
-        folder = Path(scope["__file__"]).parent
+        if level > 0:
+            self.collect(globals.values())  # What the importer has so far comes before what it imports.
+            return self._relative(Path(globals["__file__"]).parent, level, name, fromlist or ())
+        package, _, rest = name.partition(".")
+        if package in self._folders:
+            module = self._relative(self._folders[package], 1, rest, fromlist or ())
+            return module if fromlist else self._module(self._folders[package] / "__init__.py")
+        module = builtins.__import__(name, globals, locals, fromlist, level)
+        return self._importlib if module is importlib else module
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        rest = name.lstrip(".")
+        level = len(name) - len(rest)
+        top, _, below = ((package or "") if level else name).partition(".")
+        if top not in self._folders:
+            return importlib.import_module(name, package)
+        if level:
+            return self._relative(self._folders[top].joinpath(*below.split(".")), level, rest, ())
+        return self._relative(self._folders[top], 1, below, ())
+
+    def _relative(self, folder: Path, level: int, name: str, names: Sequence[str]) -> ModuleType:
         for _ in range(level - 1):
             folder = folder.parent
         file, module = folder / "__init__.py", None

@@ -9,6 +9,7 @@ from sparklight._state.component import Component
 from sparklight._state.problems import Invalid, Problem, gathered, shown, unknown
 from sparklight.jsonfile import pointer
 from sparklight.world._edits import REMOVED, commit, destroy, drop_foreign, set_field, set_key, stage
+from sparklight.world.field_types import FieldType
 from sparklight.world.places import Place, list_index, merged, not_found
 
 
@@ -26,10 +27,18 @@ def patched(component: Component, values: Any, changes: Any) -> Any:
     if (read_only := sorted(codec.read_only & changes.keys())) and len(read_only) < len(codec.read_only):
         raise Invalid(codec.refusal(read_only[0]), read_only[0])
     drop_foreign(component, values, changes)
-    # An unknown key stays too, so that it is reported.
-    nulls = {key for key, value in changes.items() if value is None}
-    kept = {key: None for key in changes if key in nulls and (key not in codec.keys or codec.keys[key].nullable)}
-    return merged(values, changes) | kept
+    result = dict(values)
+    for key, value in changes.items():
+        cell = codec.keys.get(key)
+        if value is None and cell is not None and not cell.nullable:
+            result.pop(key, None)
+        else:  # An unknown key stays too, so that it is reported.
+            result[key] = merged(result.get(key), value, _declared_type(cell), 1)
+    return result
+
+
+def _declared_type(cell: Cell | None) -> FieldType | None:
+    return cell.field.form if cell is not None and isinstance(cell.field.form, FieldType) else None
 
 
 class EntityPlace(Place):
@@ -144,6 +153,10 @@ class FieldPlace(Place):
     @property
     def anchor(self) -> str:
         return self.row.path
+
+    @property
+    def field_type(self) -> FieldType | None:
+        return _declared_type(self.cell)
 
     def _outer_value(self) -> Any:
         """The value of the field's key in its row, which for a field of a nested object is that object."""

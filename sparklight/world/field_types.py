@@ -53,6 +53,14 @@ class FieldType:
     def spelling(self, enclosing: frozenset["FieldType"]) -> str:
         raise NotImplementedError
 
+    def part(self, key: Any) -> "FieldType | None":
+        """The type of what a container holds under this key."""
+        return None
+
+    def keeps_null(self, key: Any) -> bool:
+        """Whether a patch's null is this key's new value, instead of removing the key."""
+        return False
+
     # As the form of a whole field:
 
     def pack(self, value: Any, context: Any) -> str:
@@ -158,6 +166,12 @@ class Nullable(FieldType):
     def view(self, node: Any, tree: Tree, depth: int) -> Any:
         return None if node is None else self.inner.view(node, tree, depth)
 
+    def part(self, key: Any) -> FieldType | None:
+        return self.inner.part(key)
+
+    def keeps_null(self, key: Any) -> bool:
+        return self.inner.keeps_null(key)
+
     def spelling(self, enclosing: frozenset[FieldType]) -> str:
         return f"{self.inner.spelling(enclosing)}|None"
 
@@ -196,6 +210,9 @@ class ListOf(FieldType):
     def view(self, node: Any, tree: Tree, depth: int) -> Any:
         return LiveList(node, tree, self.item, depth + 1)
 
+    def part(self, key: Any) -> FieldType | None:
+        return self.item
+
     def spelling(self, enclosing: frozenset[FieldType]) -> str:
         return f"list[{self.item.spelling(enclosing)}]"
 
@@ -212,6 +229,9 @@ class DictOf(FieldType):
 
     def view(self, node: Any, tree: Tree, depth: int) -> Any:
         return LiveDict(node, tree, self.item, depth + 1)
+
+    def part(self, key: Any) -> FieldType | None:
+        return self.item
 
     def spelling(self, enclosing: frozenset[FieldType]) -> str:
         return f"dict[{self.item.spelling(enclosing)}]"
@@ -251,6 +271,12 @@ class Record(FieldType):
 
     def view(self, node: Any, tree: Tree, depth: int) -> Any:
         return self._live_class(node, tree, self, depth + 1)
+
+    def part(self, key: Any) -> FieldType | None:
+        return self.fields.get(key)
+
+    def keeps_null(self, key: Any) -> bool:
+        return key not in self.fields or self.fields[key].nullable  # An unknown key stays so that it is reported.
 
     @cached_property
     def _live_class(self) -> type:
@@ -298,6 +324,11 @@ class TypeReader:
         if origin is None and isinstance(hint, type):
             if hint in _SIMPLE:
                 return _SIMPLE[hint]
+            if issubclass(hint, enum.Flag):
+                raise TypeError(
+                    f"{where} has the type {hint.__name__}, a Flag, whose combinations have no name to be saved by; "
+                    "use an int, a list of a plain enum, or a dataclass of bools"
+                )
             if issubclass(hint, enum.Enum) and hint.__members__:
                 return Choice(hint)
             if dataclasses.is_dataclass(hint):

@@ -7,6 +7,7 @@ from sparklight._core import Core
 from sparklight._state.problems import Invalid, hint, shown
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import MAX_DEPTH, pointer
+from sparklight.world.field_types import FieldType
 
 
 class Place:
@@ -23,6 +24,11 @@ class Place:
     def anchor(self) -> str:
         return self.path
 
+    @property
+    def field_type(self) -> FieldType | None:
+        """The type that a script declared for the value here, if it is a container."""
+        return None
+
     def read(self) -> Any:
         raise NotImplementedError
 
@@ -35,7 +41,7 @@ class Place:
 
     def patch(self, changes: Any) -> None:
         if isinstance(changes, Mapping):
-            changes = merged(self.read() if self.exists() else None, changes)
+            changes = merged(self.read() if self.exists() else None, changes, self.field_type)
         self.write(changes)
 
     def remove(self) -> None:
@@ -60,18 +66,18 @@ def not_found(parts: Iterable[str], cause: str) -> NoReturn:
     raise SparklightError("E_PATH_NOT_FOUND", f"{path}: {cause}", path)
 
 
-def merged(target: Any, changes: Any, depth: int = 0) -> Any:
-    """A JSON merge patch: objects merge by key, null removes a key, and anything else replaces."""
+def merged(target: Any, changes: Any, field_type: FieldType | None = None, depth: int = 0) -> Any:
+    """A JSON merge patch: objects merge by key, null removes a key or clears a field, and anything else replaces."""
     if not isinstance(changes, Mapping):
         return changes
     if depth > MAX_DEPTH:
         raise Invalid(f"the patch is nested more than {MAX_DEPTH} levels deep, or contains itself", is_limit=True)
     result = dict(target) if isinstance(target, dict) else {}
     for key, value in changes.items():
-        if value is None:
+        if value is None and not (field_type and field_type.keeps_null(key)):
             result.pop(key, None)
         else:
-            result[key] = merged(result.get(key), value, depth + 1)
+            result[key] = merged(result.get(key), value, field_type and field_type.part(key), depth + 1)
     return result
 
 
@@ -90,8 +96,18 @@ class Inside(Place):
     def anchor(self) -> str:
         return self.outer.anchor
 
+    @property
+    def field_type(self) -> FieldType | None:
+        return self._type_at(len(self.keys))
+
     def child(self, key: str) -> Place:
         return Inside(self.outer, (*self.keys, key))
+
+    def _type_at(self, levels: int) -> FieldType | None:
+        found = self.outer.field_type
+        for key in self.keys[:levels]:
+            found = found and found.part(key)
+        return found
 
     def _key(self, container: Any, depth: int) -> Any:
         """The key or index that the path has at this depth, which the container must have."""
@@ -133,7 +149,11 @@ class Inside(Place):
     def remove(self) -> None:
         whole, last = self.outer.read(), len(self.keys) - 1
         container = self._descend(whole, last)
-        del container[self._key(container, last)]
+        key, container_type = self._key(container, last), self._type_at(last)
+        if container_type and container_type.keeps_null(key):
+            container[key] = None
+        else:
+            del container[key]
         self.outer.write(whole)
 
 

@@ -1,5 +1,6 @@
 import math
 import signal
+from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
@@ -251,3 +252,40 @@ def test_a_dump_is_what_paths_give_and_names_what_it_lacks(world):
     assert (dump["frame"], dump["resources"]["lives"]) == (2, 3)
     assert {"contacts", "events", "entities/generation"} <= set(dump["not_saved"])
     assert not [name for name in dump["not_saved"] if name.startswith(("Transform", "Sprite", "camera"))]
+
+
+@dataclass
+class Gun:
+    ammo: int | None = 6
+    power: int = 1
+
+
+@sl.component
+class Rack:
+    gun: Gun | None = field(default_factory=lambda: Gun(power=9))
+    named: dict[str, Gun | None] = field(default_factory=lambda: {"a": Gun(power=9)})
+    spare: list[Gun] = field(default_factory=lambda: [Gun(power=9)])
+
+
+@pytest.mark.parametrize(
+    ("path", "keys"),
+    [("", "Rack/gun"), ("/Rack", "named/a"), ("/Rack/gun", ""), ("/Rack/named", "a"), ("/Rack/spare/0", "")],
+)
+def test_null_clears_or_resets_the_field_of_a_nested_dataclass(path, keys):
+    def nested(patch):
+        for key in filter(None, reversed(keys.split("/"))):
+            patch = {key: patch}
+        return patch
+
+    world, path = world_of(thing("R", Rack={}), components=[Rack]), f"/entities/R{path}"
+    world.patch(path, nested({"ammo": None, "power": None}))
+    assert world.get(f"{path}/{keys}".rstrip("/")) == {"ammo": None, "power": 1}
+    with unchanged(world), fails("E_BAD_VALUE", '"ammo"'):
+        world.patch(path, nested({"amo": None}))
+
+
+def test_removing_clears_a_nested_field_and_null_still_removes_a_dicts_key():
+    world = world_of(thing("R", Rack={}), components=[Rack])
+    world.remove("/entities/R/Rack/gun/ammo")
+    world.patch("/entities/R/Rack", {"named": {"a": None}})
+    assert (world.get("/entities/R/Rack/gun/ammo"), world.get("/entities/R/Rack/named")) == (None, {})

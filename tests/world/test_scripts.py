@@ -1,3 +1,4 @@
+import gc
 import sys
 
 import pytest
@@ -32,11 +33,9 @@ def test_relative_imports_of_every_form_load_each_file_once_and_keep_the_order_o
         "code/kit/tool.py": "from ...common.base import *\nfrom ..first import b",
         "common/base.py": marking("d"),
     }
-    modules = set(sys.modules)
     world = load(files, scripts=["code/game.py", "code/first.py"])
     world.step()
     assert world.get("/resources/trail") == "abcde"
-    assert not [name for name in set(sys.modules) - modules if "scripts" in name]
 
 
 def test_systems_made_in_a_loop_or_imported_by_name_belong_to_the_world(load, tmp_path, monkeypatch):
@@ -82,6 +81,7 @@ def test_a_script_may_shadow_a_built_in_or_share_a_regions_name(load):
         ("raise SystemExit", ["SystemExit"]),
         ("@sl.component\nclass A:\n    x: set[int]", ["A.x", "list[X]"]),
         ("@sl.component\nclass A:\n    x: dict[int, int]", ["A.x"]),
+        ("import enum\n@sl.component\nclass A:\n    x: list[enum.IntFlag('F', 'A B')]", ["A.x", "Flag", "combin"]),
         ("@sl.component\nclass A:\n    x: 'Missing'", ["Missing"]),
         ("@sl.component\nclass A:\n    x: int = None", ["default of A.x"]),
         ("@sl.component\nclass A:\n    x: list[int] = []", ["default_factory"]),
@@ -176,3 +176,37 @@ def test_a_bad_declaration_gives_its_code_and_place_once(load):
     with fails("E_SCRIPT", "the default of A.x") as caught:
         load({"game.py": "@sl.component\nclass A:\n    x: int = 1.5"})
     assert caught.value.message.count("game.py") == 1 and "E_SCRIPT" not in caught.value.message
+
+
+def test_a_running_system_may_define_dataclasses_and_import_its_worlds_own_modules(load, tmp_path):
+    source = """from __future__ import annotations
+import dataclasses, importlib.util, pkgutil, typing
+from importlib import import_module
+import sparklight as sl
+
+@sl.system
+def tick(world):
+    @dataclasses.dataclass
+    class Local:
+        at: sl.Vec2
+        most: typing.ClassVar[int] = 3
+    assert typing.get_type_hints(Local)["at"] is sl.Vec2 and len(dataclasses.fields(Local)) == 1
+    tally = importlib.import_module(".kit.tally", __package__)
+    from . import kit
+    from .kit import tally as again
+    assert tally is again is import_module(f"{__package__}.kit.tally") is import_module(".tally", kit.__name__)
+    assert import_module("..game", kit.__name__).tick is tick and import_module("typing") is typing
+    assert [each.name for each in pkgutil.iter_modules(kit.__path__)] == ["tally"] and importlib.util.find_spec("os")
+    tally.worlds.append(world)
+    world.set("/resources/trail", len(tally.worlds))
+"""
+    (tmp_path / "game.py").write_text(source)
+    modules = set(sys.modules)
+    worlds = [load({"kit/tally.py": "worlds = []"}) for _ in range(2)]
+    gc.collect()
+    worlds[0].step(3)
+    worlds[1].step(2)
+    assert [world.get("/resources/trail") for world in worlds] == [3, 2]
+    del worlds
+    gc.collect()
+    assert not [name for name in set(sys.modules) - modules if "scripts" in name]

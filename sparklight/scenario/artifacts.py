@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sparklight.errors import SparklightError
 from sparklight.files import write_atomic
+from sparklight.scenario.event_log import RECENT_EVENTS
 from sparklight.scenario.guard import coded_errors
 from sparklight.scenario.pictures import save_picture, take_failure_picture
 from sparklight.scenario.playback import Playback
@@ -85,7 +86,9 @@ def _world(playback: Playback, path: Path) -> bool:
 
 
 def _events(playback: Playback, path: Path) -> bool:
-    return _write(path, b"".join(to_json(event.as_dict()) for event in playback.events.recent))
+    # The frame in which a system raised never finished, so the log has not seen its events.
+    events = [*playback.events.recent, *getattr(playback.simulation, "pending_events", tuple)()]
+    return _write(path, b"".join(to_json(event.as_dict()) for event in events[-RECENT_EVENTS:]))
 
 
 def _picture(playback: Playback, path: Path) -> bool:

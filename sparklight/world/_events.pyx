@@ -216,6 +216,13 @@ def select(Core core not None, kind, target):
         let_go(core)
 
 
+def pending(Core core not None):
+    """The events of the frame that has yet to finish."""
+    with core:
+        start = first_event_of(core, clock_of(core).frame)
+        return matching(core, start, core.store.events.rows.count, None, None, Wanted(0, 0))
+
+
 cdef list matching(Core core, uint32_t start, uint32_t end, kind, target, Wanted wanted):
     cdef int built_in = built_in_kinds.get(kind, -1)
     cdef str opening = None

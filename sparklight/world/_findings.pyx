@@ -20,8 +20,8 @@ cdef class Finding:
     def __copy__(self):
         return self
 
-    def __deepcopy__(self, memo):
-        return self
+    def __reduce__(self):
+        return rebuilt_finding, (type(self), tuple(fields_of(self).values()))
 
     def __repr__(self):
         fields = ", ".join([f"{name}={value!r}" for name, value in fields_of(self).items()])
@@ -47,3 +47,21 @@ cdef class Contact(Finding):
     """Where an entity touches `other`. `normal` points away from `other`, which is the way that `impulse` pushed."""
 
     __match_args__ = ("other", "collider", "other_collider", "point", "normal", "depth", "impulse")
+
+
+def rebuilt_finding(cls, tuple values not None):
+    cdef Hit hit
+    cdef Overlap overlap
+    cdef Contact contact
+    if cls is Hit:
+        hit = Hit.__new__(Hit)
+        hit.entity, hit.collider, hit.point, hit.normal, hit.distance = values
+        return hit
+    if cls is Overlap:
+        overlap = Overlap.__new__(Overlap)
+        overlap.entity, overlap.collider = values
+        return overlap
+    contact = Contact.__new__(Contact)
+    contact.other, contact.collider, contact.other_collider, contact.point, contact.normal = values[:5]
+    contact.depth, contact.impulse = values[5:]
+    return contact

@@ -50,6 +50,12 @@ cdef class Generator:
     cdef inline double next_unit(self) noexcept:
         return (self.next_word() >> 11) * UNIT  # Exact, so the floating-point mode cannot matter.
 
+    def __reduce__(self):
+        return Generator, (), self.state
+
+    def __setstate__(self, uint64_t state):
+        self.state = state
+
     def u64(self):
         """An integer from 0 to 2^64 − 1."""
         return self.next_word()

@@ -41,6 +41,7 @@ OPTIONAL_MEMBERS = {
     "spawn": "spawn(name, components)",
     "entity_names": "entity_names() -> list[str]",
     "events": "events() -> list[SimulationEvent]",
+    "pending_events": "pending_events() -> list[SimulationEvent]",
     "reset": "reset()",
     "snapshot": "snapshot()",
     "restore": "restore(snapshot)",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import copyreg
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,6 +13,7 @@ from sparklight._core import Core
 from sparklight._state.floats import DefaultFloatMode
 from sparklight._state.layouts import CLOCK
 from sparklight._state.values import to_integer
+from sparklight.errors import SparklightError
 from sparklight.world import (
     _events,
     _routes,
@@ -235,6 +237,10 @@ class World(PhysicsMethods):
         """The last step's events; in a system, those since the start of its previous turn."""
         return _events.select(self._core, kind, target)
 
+    def pending_events(self) -> list[Event]:
+        """The events of the unfinished frame: of edits since the last step, and of a step that an exception stopped."""
+        return _events.pending(self._core)
+
     def emit(self, /, kind: str, target: str | Entity | None = None, **fields: Any) -> None:
         """Adds an event of the game's own, whose fields are JSON values."""
         _events.emit(self._core, kind, target, fields)
@@ -271,11 +277,7 @@ class World(PhysicsMethods):
 
     def clone(self) -> Self:
         """A world with the same state and future. It shares this one's script modules."""
-        twin = type(self).__new__(type(self))
-        with DefaultFloatMode():
-            twin._attach(self._core.program.new_core()).thaw(self._core.freeze())
-        twin._start = self._start
-        return twin
+        return self.__deepcopy__({})
 
     def dump(self) -> dict[str, Any]:
         """The world as JSON values, with `not_saved` naming what is left out."""
@@ -286,16 +288,32 @@ class World(PhysicsMethods):
         return self.clone()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = self.clone()
-        _views.move_copied_entities(self._core, twin._core, memo)
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        with DefaultFloatMode():
+            core = self._core.program.new_core()
+            core.thaw(self._core.freeze())
+        _views.move_copied_entities(self._core, core, memo)
+        twin.__setstate__({name: _copied(name, value, memo) for name, value in self.__getstate__().items()})
         return twin
 
-    def __getstate__(self) -> tuple[Core, Snapshot]:
-        return self._core, self._start
+    def __getstate__(self) -> dict[str, Any]:
+        """The attributes, a subclass's too, less those that are made again from the core."""
+        state: Any = object.__getstate__(self)
+        attributes = state[0] | state[1] if isinstance(state, tuple) else state  # The second holds `__slots__`.
+        return {name: value for name, value in attributes.items() if name not in ("random", "_forces", "_probe")}
 
-    def __setstate__(self, state: tuple[Core, Snapshot]) -> None:
-        core, self._start = state
-        self._attach(core)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
+        self._attach(self._core)
+
+
+def _copied(name: str, value: Any, memo: dict[int, Any]) -> Any:
+    try:
+        return copy.deepcopy(value, memo)
+    except TypeError as error:
+        message = f"the world's attribute {name} cannot be copied ({error}); leave it out in __getstate__"
+        raise SparklightError("E_BAD_VALUE", message) from error
 
 
 def _unpickled_core(recipe: Recipe, now: Snapshot) -> Core:

@@ -91,6 +91,15 @@ def test_a_failed_world_leaves_all_three_kinds_of_evidence(tmp_path):
     assert "collision_begin" in (tmp_path / "sparklight-out/trial/events.jsonl").read_text()
 
 
+def test_the_evidence_ends_with_the_events_of_the_frame_that_raised(tmp_path):
+    source = "import sparklight as sl\n@sl.system\ndef tick(w):\n    w.log(w.frame)\n    1 / (w.frame - 510)"
+    (tmp_path / "game.py").write_text(source)
+    report = sl.run_file(save_scenario(tmp_path, [frames(600)], scene={"version": 1, "scripts": ["game.py"]}))
+    lines = (tmp_path / "sparklight-out/trial/events.jsonl").read_text().splitlines()
+    assert report.failure.code == "E_SCRIPT"
+    assert [int(json.loads(line)["message"]) for line in lines] == list(range(11, 511))
+
+
 def test_run_file_raises_what_run_suite_lists(tmp_path):
     file = save_scenario(tmp_path, [], scene="absent.scene.json")
     with pytest.raises(sl.SparklightError) as caught:

@@ -2,6 +2,7 @@ import copy
 import pickle
 import random
 import struct
+import threading
 from dataclasses import field
 
 import pytest
@@ -203,3 +204,48 @@ def test_events_can_be_copied(duplicate):
     assert copies[-1].involves("Crate")
     with fails("E_BAD_VALUE", "no world"):
         copies[-1].other("Crate")
+
+
+def through_pickle(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, through_pickle])
+def test_query_results_can_be_copied_alone_or_with_their_world(world, duplicate):
+    found = [world.raycast((9, 5), (0, -1), 9), world.overlap_point((9, -0.5))[0], world.contacts("Floor")[0]]
+    assert duplicate(found) == found
+    (hit, overlap, contact), twin = duplicate([found, world])
+    twin.remove(contact.other)
+    twin.remove("Floor")
+    assert [hit.entity.alive, overlap.entity.alive, contact.other.alive, found[0].entity.alive] == [0, 0, 0, 1]
+    assert repr(duplicate(rays := world.raycast_batch([(9, 5)], [(0, -1)], 9))) == repr(rays)
+
+
+class Game(sl.World):
+    __slots__ = ("title",)
+
+    def __init__(self):
+        super().__init__(level(floor()))
+        self.title, self.scores, self.ground, self.on_key = "Pong", [1], self.entity("Floor"), self.step
+        self.dice = self.random.stream(0)
+
+
+@pytest.mark.parametrize("duplicate", [Game.clone, copy.copy, copy.deepcopy, through_pickle])
+def test_a_subclass_keeps_its_own_attributes(duplicate):
+    game = Game()
+    game.dice.u64()
+    assert game.overlap_point((0, -0.5))
+    twin = duplicate(game)
+    with unchanged(game):
+        twin.scores.append(2)
+        twin.on_key()
+        del twin.ground[sl.Collider]
+    assert (twin.title, twin.scores, game.scores, twin.frame) == ("Pong", [1, 2], [1], 1)
+    assert twin.dice.u64() == game.dice.u64() and not twin.overlap_point((0, -0.5))
+
+
+def test_an_attribute_that_cannot_be_copied_is_named():
+    game = Game()
+    game.lock = threading.Lock()
+    with fails("E_BAD_VALUE", "attribute lock", "__getstate__"):
+        game.clone()

@@ -220,7 +220,7 @@ def pending(Core core not None):
     """The events of the frame that has yet to finish."""
     with core:
         start = first_event_of(core, clock_of(core).frame)
-        return matching(core, start, core.store.events.rows.count, None, None, Wanted(0, 0))
+        return matching(core, start, core.store.events.rows.count, None, None, Wanted(0, 0, 0, 0))
 
 
 cdef list matching(Core core, uint32_t start, uint32_t end, kind, target, Wanted wanted):

@@ -60,7 +60,7 @@ class ScriptPackage:
     def __init__(self, is_declared: Callable[[object], bool]) -> None:
         self.declared: dict[int, Any] = {}  # By id, in the order of declaring.
         self._is_declared, self._is_loading = is_declared, False
-        self._name = f"sparklight_scripts_{next(_serial_numbers)}"
+        self._name = f"sparklight._scripts_{next(_serial_numbers)}"
         self._modules: dict[str, ModuleType] = {}
         self._folders: dict[str, Path] = {}  # By the `__package__` of their modules.
         self._lock = threading.RLock()  # Clones on other threads must not see a module that is half run.
@@ -130,7 +130,7 @@ class ScriptPackage:
         if level > 0:
             self.collect(globals.values())  # What the importer has so far comes before what it imports.
             return self._relative(Path(globals["__file__"]).parent, level, name, fromlist or ())
-        package, _, rest = name.partition(".")
+        package, rest = _split(name)
         if package in self._folders:
             module = self._relative(self._folders[package], 1, rest, fromlist or ())
             return module if fromlist else self._module(self._folders[package] / "__init__.py")
@@ -140,7 +140,7 @@ class ScriptPackage:
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
         rest = name.lstrip(".")
         level = len(name) - len(rest)
-        top, _, below = ((package or "") if level else name).partition(".")
+        top, below = _split((package or "") if level else name)
         if top not in self._folders:
             return importlib.import_module(name, package)
         if level:
@@ -163,6 +163,12 @@ class ScriptPackage:
             if not hasattr(module, each) and (found := _find(file.parent, each)):
                 setattr(module, each, self._module(found))
         return module
+
+
+def _split(name: str) -> tuple[str, str]:
+    """A dotted name's first two parts, which for a script's module are its folder's name, and the rest."""
+    parts = name.split(".")
+    return ".".join(parts[:2]), ".".join(parts[2:])
 
 
 def _find(folder: Path, name: str) -> Path | None:

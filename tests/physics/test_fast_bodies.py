@@ -127,11 +127,12 @@ def test_a_driven_flipper_hits_a_bullet_that_is_at_rest(spin, unit):
 
 
 @pytest.mark.parametrize("motion", [{"angular_velocity": 3.8}, {"velocity": [25, -20]}], ids=["turning", "sliding"])
-def test_nothing_gets_out_through_the_corner_of_a_moving_pen(motion, unit):
+@pytest.mark.parametrize("bullet", [False, True])
+def test_nothing_gets_out_of_a_moving_pen(motion, bullet, unit):
     pen = body("Pen", (0, 0), chain((-5, -5), (5, -5), (5, 5), (-5, 5), loop=True), type="kinematic", **motion)
     shapes = [box(0.1, 0.5), circle(0.15), capsule(0.08, 0.4)]
     shots = [
-        body(f"B{i}", (i * 0.6 - 3.5, 0), shapes[i % 3], velocity=[50 * math.cos(i), 50 * math.sin(i)])
+        body(f"B{i}", (i * 0.6 - 3.5, 0), shapes[i % 3], velocity=[50 * math.cos(i), 50 * math.sin(i)], bullet=bullet)
         for i in range(12)
     ]
     bench = Bench(pen, *shots, unit=unit).step(240)

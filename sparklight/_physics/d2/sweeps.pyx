@@ -48,6 +48,7 @@ cdef struct Sweep:
     Vec ride  # The impact's carry, were the body stuck to what it hit.
     uint32_t moving_target  # The last part in its way that moves.
     bint is_cornered  # There was more than one.
+    bint met_bullet  # What it hit stops too, so neither takes the other along.
 
 
 cdef int find_targets(const SweepJob* job, uint32_t proxy, const Path* mover, IndexList* found) except -1 nogil:
@@ -125,10 +126,44 @@ cdef int sweep_once(const SweepJob* job, Sweep* state, uint32_t worker) except -
                     normal = turned(pose_at(&target, time).turn, meeting.gap.normal)
                     impact.carry = scaled(normal, dot(move_at(&target, time, meeting.gap.point), normal) * (ONE - time))
                     state.ride = ride_on(&target, &whole, time) if state.moving_target == other else vec(ZERO, ZERO)
-                    if is_swept_too(job, proxies[other].node):  # It stops at the same place.
-                        impact.carry = state.ride = vec(ZERO, ZERO)
+                    state.met_bullet = is_swept_too(job, proxies[other].node)
         proxy = proxies[proxy].next
     return impact.time < way
+
+
+cdef inline Path rest_of(Path path, float time) noexcept nogil:
+    path.start = pose_at(&path, time)
+    return cut_short(path, ONE - time)
+
+
+cdef int keep_clear(const SweepJob* job, Impact* impact, uint32_t worker) except -1 nogil:
+    """A body that has stopped in the open rides with the first thing that would run through it there."""
+    cdef Space* space = job.space
+    cdef IndexList* targets = &space.broad.scratch[worker].found
+    cdef const Proxy* proxies = space.broad.proxies
+    cdef uint32_t proxy = space.solids[space.graph.awake.items[impact.index - 1]].first_proxy, i, other
+    cdef uint64_t key, first_key = 0
+    cdef float first_time = VAST
+    cdef Path whole, stopped, target, rest
+    cdef Meeting meeting
+    impact.carry = vec(ZERO, ZERO)
+    while proxy:
+        whole, targets.count = path_of(space, proxy), 0
+        stopped = cut_short(rest_of(whole, impact.time), ZERO)
+        if proxies[proxy].is_enabled and not proxies[proxy].is_sensor:
+            find_targets(job, proxy, &stopped, targets)
+        for i in range(targets.count):
+            other = targets.items[i]
+            if proxies[other].is_sensor or is_swept_too(job, proxies[other].node):
+                continue
+            target, key = path_of(space, other), part_key(proxies[other].node, proxies[other].part)
+            rest = rest_of(target, impact.time)
+            if find_hit(space, other, proxy, &rest, &stopped, &meeting, &space.benches[worker].found) and (
+                meeting.time < first_time or (meeting.time == first_time and key < first_key)
+            ):
+                first_time, first_key, impact.carry = meeting.time, key, ride_on(&target, &whole, impact.time)
+        proxy = proxies[proxy].next
+    return 0
 
 
 cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 nogil:
@@ -137,13 +172,15 @@ cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 n
     cdef float turn = magnitude(stride_at(space.solver.moves, impact.index).angular)
     cdef uint32_t i, _
     cdef Touch touch
-    cdef Sweep state = Sweep(impact, vec(ZERO, ZERO), 0, False)
+    cdef Sweep state = Sweep(impact, vec(ZERO, ZERO), 0, False, False)
     bench.closing.count = 0
     # A corner that swings out and back is clear at the end of the whole way, but may not be where that is cut.
     for _ in range(MAX_SWEEPS):
         if not sweep_once(job, &state, worker) or turn * impact.time < <float>0.1:
             break
-    if state.is_cornered:  # If one wall only pushed it, the next one of a moving container would pass through it.
+    if state.met_bullet:
+        keep_clear(job, impact, worker)
+    elif state.is_cornered:  # If one wall only pushed it, the next one of a moving container would pass through it.
         impact.carry = state.ride
     for i in range(touch_count(&bench.closing)):
         touch = touch_at(&bench.closing, i)

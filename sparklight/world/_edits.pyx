@@ -86,6 +86,7 @@ cdef dict by_component(Core core, components, list problems):
 
 cpdef dict stage(Core core, int64_t slot, components, bint replaces_all=False, excused=()):
     """The new rows of each component that an edit names. `excused` holds slots whose own edits were refused."""
+    cdef int64_t entity_id = id_of(&core.store.entities.rows, slot) if slot >= 0 else -1
     cdef list problems = []
     cdef dict staged = {}, values = by_component(core, components, problems)
     cdef Component component
@@ -95,6 +96,8 @@ cpdef dict stage(Core core, int64_t slot, components, bint replaces_all=False, e
         except Invalid as bad:
             problems += bad.under(component.name)
             staged[component] = [None]
+    if slot >= 0 and slot_of(&core.store.entities.rows, entity_id) != slot:  # Converting may have run a user's code.
+        raise Invalid("the entity was removed while its new values were being read")
     if replaces_all:
         for component in core.components.values():
             if component not in staged and component.has(slot):

@@ -3,6 +3,7 @@
 import ctypes
 import ctypes.util
 import gc
+import numbers
 import platform
 import signal
 import sys
@@ -141,3 +142,33 @@ def test_a_world_is_freed_without_waiting_for_the_collector():
         assert program() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda world, body: world.set("/entities/B0", {"Body": body}),
+        lambda world, body: world.set("/entities/B0/Body", body),
+        lambda world, body: world.patch("/entities/B0", {"Body": body}),
+        lambda world, body: world.entity("B0").__setitem__(sl.Body, body),
+    ],
+)
+def test_a_value_that_removes_its_entity_while_it_is_read_is_refused(edit, is_replaced):
+    def meddle(world):
+        world.remove("B0")
+        if is_replaced:
+            world.spawn("Heir")
+
+    @numbers.Real.register
+    class Meddler:
+        def __float__(self):
+            if "B0" in world.entity_names():
+                meddle(world)
+            return 1.0
+
+    world, twin = heap(), heap()
+    with fails("E_BAD_VALUE", "was removed"):
+        edit(world, {"torque": Meddler()})
+    meddle(twin)
+    assert future(world) == future(twin)

@@ -210,3 +210,8 @@ def test_a_kinematic_body_turns_about_its_origin():
 def test_a_spinning_speck_stays_awake(collider):
     speck = {"name": "It", "components": {"Body": {"angular_velocity": 1}, **collider}}
     assert Bench(speck, gravity=[0, 0]).step(120).get("It", "Transform/rotation") == approx(2, abs=1e-3)
+
+
+def test_an_impact_reports_the_capped_speed():
+    (event,) = Bench(floor(), crate("It", 0, 0.5, velocity=[0, -3e38])).step().events
+    assert event.fields["speed"] == approx(400)

@@ -204,3 +204,9 @@ def test_a_hinge_drives_and_stops_a_small_body_on_a_long_arm(fields, angle):
     bead = body("Bead", (5, 0), circle(0.02, mass=1))
     bench = Bench(bead, joint("J", "revolute", "Bead", anchor=[0, 0], **fields)).step(60)
     assert bench.position("Bead") == approx([5 * math.cos(angle), 5 * math.sin(angle)], abs=0.02)
+
+
+def test_a_body_with_no_collider_swings_on_a_hinge(unit):
+    bob = {"name": "Bob", "components": {"Transform": {"position": [2, 0]}, "Body": {}}}
+    bench = Bench(bob, joint("Pivot", "revolute", "Bob", anchor=[0, 0]), unit=unit)
+    assert max(math.hypot(*bench.step().velocity("Bob")) for _ in range(70)) == approx(math.sqrt(2 * 10 * 2), rel=0.01)

@@ -8,7 +8,7 @@ from sparklight._physics.d2.distance cimport gap_between
 from sparklight._physics.d2.geometry cimport Convex
 from sparklight._physics.d2.manifolds cimport Manifold, collide
 from sparklight._physics.d2.rows cimport BodyRow, ImpulseRow, ManifoldRow
-from sparklight._physics.d2.space cimport Part, Workbench, body_of, contact_flags, is_set, manifold_at
+from sparklight._physics.d2.space cimport Part, Workbench, body_of, capped, contact_flags, is_set, manifold_at
 from sparklight._physics.d2.surfaces cimport has_seams, one_way_lets_through, smooth_seams
 from sparklight._physics.d2.vectors cimport (
     Pose,
@@ -36,7 +36,7 @@ from sparklight._physics.ledger cimport (
     touch_at,
     touch_count,
 )
-from sparklight._physics.numbers cimport HALF, ZERO, greater, lesser
+from sparklight._physics.numbers cimport HALF, ZERO, clamp, greater, lesser
 from sparklight._physics.threads cimport Share, run_task, share_end, share_start
 from sparklight._physics.tree cimport boxes_overlap
 from sparklight._physics.tuning cimport RECYCLE_DISTANCE, RECYCLE_SHARE, ROUND_RECYCLE_SHARE
@@ -58,7 +58,8 @@ cdef Vec velocity_at(const Space* space, uint32_t node, Vec point) noexcept nogi
         return vec(ZERO, ZERO)
     cdef const BodyRow* body = body_of(space, node)
     cdef Vec arm = minus(point, to_outer(space.poses[node], space.masses[node].center))
-    return moved(body.velocity, left_of(arm), body.angular_velocity)
+    return moved(capped(body.velocity, space.scale.max_speed), left_of(arm),
+                 clamp(body.angular_velocity, -space.scale.max_spin, space.scale.max_spin))
 
 
 cdef float closing_speed(const Space* space, uint32_t node_a, uint32_t node_b, Vec point, Vec normal) noexcept nogil:

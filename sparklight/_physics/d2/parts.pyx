@@ -30,6 +30,7 @@ cdef enum:
 
 # Beyond these, a float32 product of a mass and a speed, or of their inverses, is no longer a number.
 cdef double LEAST_MASS = 1e-18, MOST_MASS = 1e24
+cdef double BARE_INERTIA = 0.005  # m². That of a disc of radius 0.1 and mass 1.
 
 
 cdef class Workshop:
@@ -139,8 +140,10 @@ cdef int weigh_body(Space* space, uint32_t node, list geometries) except -1:
         inertia += mass * (geometry.spread + x * x + y * y)
     if body.type != BODY_DYNAMIC:
         total = inertia = center_x = center_y = 0  # With no mass it turns about its origin, as a door on its hinge.
-    else:
-        total = min(max(total, LEAST_MASS), MOST_MASS) if geometries else 1
+    elif geometries:
+        total = min(max(total, LEAST_MASS), MOST_MASS)
+    else:  # With no inertia it could not turn, and so could not swing on a hinge.
+        total, inertia = 1, BARE_INERTIA * <double>space.scale.meter * <double>space.scale.meter
     body.mass = <float>total
     if not body.has_center:
         body.center_of_mass = vec(<float>center_x, <float>center_y)

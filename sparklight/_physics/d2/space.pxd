@@ -78,6 +78,7 @@ cdef struct Impact:
     uint32_t index  # The body's row in the solver.
     float time  # The share of the step that it gets to move.
     Vec carry  # How far what it hit takes it along in the rest.
+    float turn  # And how far it turns it.
 
 
 cdef struct Workbench:

@@ -9,6 +9,7 @@ from sparklight._physics.d2.character.crowd cimport move_characters, prepare_cha
 from sparklight._physics.d2.motion cimport load_bodies, move_bodies, rest_idle_islands
 from sparklight._physics.d2.narrow_phase cimport announce_contacts, find_manifolds, update_contacts
 from sparklight._physics.d2.rows cimport SettingsRow
+from sparklight._physics.d2.shocks cimport pass_on_shocks
 from sparklight._physics.d2.space cimport (
     CLOCK_BODIES,
     CLOCK_BROAD_PHASE,
@@ -101,6 +102,7 @@ cdef int step_bodies(Space* space, uint64_t frame, Stopwatch* watch) except -1 n
     for worker in range(space.workers):
         for i in range(space.benches[worker].closing.count):
             push(&space.broken, space.benches[worker].closing.items[i])
+    pass_on_shocks(space)
     lap(watch, CLOCK_SOLVER)
     announce_contacts(space)
     lap(watch, CLOCK_CONTACTS)

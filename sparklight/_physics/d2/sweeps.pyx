@@ -19,7 +19,6 @@ from sparklight._physics.d2.impact cimport (
     swept_box,
 )
 from sparklight._physics.d2.narrow_phase cimport goes_first
-from sparklight._physics.d2.shocks cimport pass_on_shocks
 from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, is_set, stride_at
 from sparklight._physics.d2.vectors cimport Vec, dot, length_of, minus, moved, scaled, to_inner, to_outer, turned, vec
 from sparklight._physics.graph cimport DYNAMIC, KINEMATIC
@@ -46,6 +45,7 @@ cdef struct SweepJob:
 cdef struct Sweep:
     Impact* impact
     Vec ride  # The impact's carry, were the body stuck to what it hit.
+    float ride_turn
     uint32_t moving_target  # The last part in its way that moves.
     bint is_cornered  # There was more than one.
     bint met_bullet  # What it hit stops too, so neither takes the other along.
@@ -126,6 +126,7 @@ cdef int sweep_once(const SweepJob* job, Sweep* state, uint32_t worker) except -
                     normal = turned(pose_at(&target, time).turn, meeting.gap.normal)
                     impact.carry = scaled(normal, dot(move_at(&target, time, meeting.gap.point), normal) * (ONE - time))
                     state.ride = ride_on(&target, &whole, time) if state.moving_target == other else vec(ZERO, ZERO)
+                    state.ride_turn = target.move.angular * (ONE - time)
                     state.met_bullet = is_swept_too(job, proxies[other].node)
         proxy = proxies[proxy].next
     return impact.time < way
@@ -172,7 +173,8 @@ cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 n
     cdef float turn = magnitude(stride_at(space.solver.moves, impact.index).angular)
     cdef uint32_t i, _
     cdef Touch touch
-    cdef Sweep state = Sweep(impact, vec(ZERO, ZERO), 0, False, False)
+    cdef bint is_fixed = space.masses[space.graph.awake.items[impact.index - 1]].inverse_inertia == ZERO
+    cdef Sweep state = Sweep(impact, vec(ZERO, ZERO), ZERO, 0, False, False)
     bench.closing.count = 0
     # A corner that swings out and back is clear at the end of the whole way, but may not be where that is cut.
     for _ in range(MAX_SWEEPS):
@@ -181,7 +183,7 @@ cdef int sweep(const SweepJob* job, Impact* impact, uint32_t worker) except -1 n
     if state.met_bullet:
         keep_clear(job, impact, worker)
     elif state.is_cornered:  # If one wall only pushed it, the next one of a moving container would pass through it.
-        impact.carry = state.ride
+        impact.carry, impact.turn = state.ride, ZERO if is_fixed else state.ride_turn
     for i in range(touch_count(&bench.closing)):
         touch = touch_at(&bench.closing, i)
         if (<float*>&touch.tag)[0] < impact.time:
@@ -197,7 +199,7 @@ cdef int sweep_share(void* context, Share share) except -1 nogil:
     cdef Space* space = job.space
     cdef uint32_t i
     for i in range(share_start(share, space.nodes.count), share_end(share, space.nodes.count)):
-        space.impacts[i] = Impact(space.nodes.items[i], ONE, vec(ZERO, ZERO))
+        space.impacts[i] = Impact(space.nodes.items[i], ONE, vec(ZERO, ZERO), ZERO)
         sweep(job, &space.impacts[i], share.worker)
     return 0
 
@@ -215,7 +217,8 @@ cdef int sweep_listed(SweepJob* job) except -1 nogil:
         if impact.time < ONE:
             move = stride_at(space.solver.moves, impact.index)
             velocity = stride_at(space.solver.velocities, impact.index)
-            move.linear, move.angular = moved(impact.carry, move.linear, impact.time), move.angular * impact.time
+            move.linear = moved(impact.carry, move.linear, impact.time)
+            move.angular = impact.turn + move.angular * impact.time
             # Gravity did no work on the part of the way that was cut off.
             velocity.linear = moved(velocity.linear, stride_at(space.solver.pulls, impact.index).linear,
                                     (impact.time - ONE) * <float>space.solver.substeps)
@@ -298,7 +301,6 @@ cdef int sweep_fast_bodies(Space* space) except -1 nogil:
     cdef SweepJob job
     cdef Workbench* bench
     cdef uint32_t worker, i, index, node, fast_count = 0, count = space.graph.awake.count
-    pass_on_shocks(space)
     job.space, job.travels[0], job.travels[1] = space, ZERO, ZERO
     for worker in range(space.workers):
         bench = &space.benches[worker]

@@ -82,6 +82,17 @@ def random_scene(dice, count):
     return {"version": 1, "entities": [*tiles, pen, *ledges, *bodies, *joints], **settings}
 
 
+def calm_scene(dice):
+    """Stacks, some of them jointed or on a platform, which all fall asleep."""
+    entities = [fixed(f"Tile{x}", (x * 2, -0.5), box(2, 1)) for x in range(-4, 4)]
+    entities += [body("Lift", (8, -0.5), box(2, 1), type="kinematic"), fixed("Zone", (0, 1), box(9, 1, sensor=True))]
+    for x in range(-8, 9, 2):
+        entities += [body(f"Crate{x}_{y}", (x, y + 0.5), box(1, 1)) for y in range(3)]
+        if dice.random() < 0.5:
+            entities.append(joint(f"Tie{x}", dice.choice(["weld", "revolute"]), f"Crate{x}_1", f"Crate{x}_2"))
+    return {"version": 1, "entities": entities}
+
+
 def random_edit(dice, world):
     """Makes one edit. What it is depends only on the dice and the world's state."""
     bodies = [f"#{each}" for each in world.ids("Body")]

@@ -215,3 +215,10 @@ def test_a_spinning_speck_stays_awake(collider):
 def test_an_impact_reports_the_capped_speed():
     (event,) = Bench(floor(), crate("It", 0, 0.5, velocity=[0, -3e38])).step().events
     assert event.fields["speed"] == approx(400)
+
+
+def test_a_sleeper_that_loses_its_body_becomes_static_under_the_rest():
+    bench = Bench(floor(), crate("Low", 0, 0.5), crate("High", 0, 1.5)).step(60)
+    bench.world.remove("/entities/Low/Body")
+    bench.world.remove("/entities/Floor")
+    assert bench.step(60).position("High") == approx([0, 1.5], abs=0.005)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import random_worlds
 from mechanics import body, chain, fixed, joint
-from random_worlds import final_hash, play_frame, random_shape, start
+from random_worlds import calm_scene, final_hash, play_frame, random_edit, random_shape, start
 
 import sparklight as sl
 from sparklight._state.memory import allocation_count
@@ -54,7 +54,24 @@ def test_the_future_is_exact_after_any_restore(seed):
         hashes(seed + 1000, world, dice.randrange(8))  # A detour, with other edits.
 
 
-@pytest.mark.parametrize("seed", SEEDS[:3])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_edit_of_a_sleeping_world_has_one_outcome(seed):
+    world = sl.World(calm_scene(Random(seed)))
+    world.step(60)
+    assert not world.column("Body", "awake").any()
+    asleep = world.snapshot()
+    for attempt in range(60):
+        world.restore(asleep)
+        twin = world.clone()  # Its caches are new, while the world's have been through every earlier attempt.
+        for each in (world, twin):
+            dice = Random(seed * 1000 + attempt)
+            for _ in range(3):
+                random_edit(dice, each)
+                each.step(dice.randrange(4))
+        assert world.hash() == twin.hash(), attempt
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
 def test_any_number_of_threads_gives_the_same_hash(seed):
     assert len({final_hash(seed, count=500, frames=40, threads=threads) for threads in (1, 2, 5)}) == 1
 

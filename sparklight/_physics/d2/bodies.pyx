@@ -84,18 +84,22 @@ cdef int unsettle_parts(Space* space, uint32_t node) except -1 nogil:
 
 
 cdef int wake(Space* space, uint32_t node) except -1 nogil:
-    """Wakes a body and its island, and starts their wait for sleep afresh. Other nodes are left alone."""
+    """Wakes a body and its island, and starts their wait for sleep afresh. Other nodes are left alone.
+
+    The graph may still hold a node whose Body an edit has just removed.
+    """
     cdef uint32_t i
     cdef BodyRow* body
     if space.graph.awake_index[node]:
-        if body_of(space, node).idle_checks:
+        if body_of(space, node) != NULL and body_of(space, node).idle_checks:
             edit_body(space, node).idle_checks = 0
         return 0
     space.spare.count = 0
     wake_island(&space.graph, node, &space.spare)
     for i in range(space.spare.count):
-        body = edit_body(space, space.spare.items[i])
-        body.awake, body.idle_checks = True, 0
+        if body_of(space, space.spare.items[i]) != NULL:
+            body = edit_body(space, space.spare.items[i])
+            body.awake, body.idle_checks = True, 0
         unsettle_parts(space, space.spare.items[i])  # A sleeper keeps no candidates.
     return 0
 

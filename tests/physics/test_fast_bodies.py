@@ -137,3 +137,12 @@ def test_nothing_gets_out_of_a_moving_pen(motion, bullet, unit):
     ]
     bench = Bench(pen, *shots, unit=unit).step(240)
     assert max(math.dist(bench.position("Pen"), bench.position(f"B{i}")) for i in range(12)) < math.hypot(5, 5)
+
+
+def test_welded_bodies_keep_their_shape_in_a_hard_hit(unit):
+    ends = [body(name, (x, 0), circle(0.2), velocity=[100, 0]) for name, x in [("Front", 1), ("Back", 0)]]
+    parts = fixed("Wall", (8, 0), box(0.1, 9)), *ends, joint("Bar", "weld", "Front", "Back")
+    bench = Bench(*parts, unit=unit, gravity=[0, 0])
+    lengths = [math.dist(bench.step().position("Front"), bench.position("Back")) for _ in range(30)]
+    assert lengths == approx([1] * 30, abs=0.15)
+    assert bench.position("Front")[0] < 7.76

@@ -104,11 +104,13 @@ def test_nothing_gains_energy_without_a_motor(seed):
         entities.append(joint(f"J{i}", kind, f"B{i}", f"B{i + 1}"))
     world = sl.World({"version": 1, "entities": entities})
     first = least = energy(world)
+    recent = [first] * 3  # A struck joint holds energy for a step or two, which `energy` cannot see.
     for _ in range(400):
         world.step()
-        least = min(least, energy(world))
+        recent = [*recent[1:], energy(world)]
+        least = min(least, max(recent))
         # A sweep that stops one body of a jointed pair stretches the joint, which gives a little back.
-        assert energy(world) < min(least + 0.03 * first, 1.001 * first), f"at frame {world.frame}"
+        assert recent[-1] < min(least + 0.02 * first, 1.001 * first), f"at frame {world.frame}"
     assert least < 0.6 * first
 
 

@@ -20,6 +20,7 @@ from sparklight._physics.d2.impact cimport (
 )
 from sparklight._physics.d2.narrow_phase cimport goes_first
 from sparklight._physics.d2.space cimport Impact, Stride, Workbench, body_of, is_set, stride_at
+from sparklight._physics.d2.stops cimport stop_at_impacts
 from sparklight._physics.d2.vectors cimport Vec, dot, length_of, minus, moved, scaled, to_inner, to_outer, turned, vec
 from sparklight._physics.graph cimport DYNAMIC, KINEMATIC
 from sparklight._physics.ledger cimport Touch, add_touch, announce, open_contact, sort_touches, touch_at, touch_count
@@ -36,6 +37,7 @@ cdef enum:
     BODIES_A_SLICE = 512
     SWEEPS_A_SLICE = 32
     MAX_SWEEPS = 4
+    STOPPED = 2  # A body's mark, after the 1 that has it swept. The bullets' turn uses the next.
 
 cdef struct SweepJob:
     Space* space
@@ -206,23 +208,9 @@ cdef int sweep_share(void* context, Share share) except -1 nogil:
 
 cdef int sweep_listed(SweepJob* job) except -1 nogil:
     cdef Space* space = job.space
-    cdef const Impact* impact
-    cdef Stride* move
-    cdef Stride* velocity
-    cdef uint32_t i
     reserve(&space.impacts, &space.impact_capacity, space.nodes.count, sizeof(Impact))
     run_task(space.workers, sweep_share, job, space.nodes.count // SWEEPS_A_SLICE)
-    for i in range(space.nodes.count):
-        impact = &space.impacts[i]
-        if impact.time < ONE:
-            move = stride_at(space.solver.moves, impact.index)
-            velocity = stride_at(space.solver.velocities, impact.index)
-            move.linear = moved(impact.carry, move.linear, impact.time)
-            move.angular = impact.turn + move.angular * impact.time
-            # Gravity did no work on the part of the way that was cut off.
-            velocity.linear = moved(velocity.linear, stride_at(space.solver.pulls, impact.index).linear,
-                                    (impact.time - ONE) * <float>space.solver.substeps)
-    return 0
+    return stop_at_impacts(space, space.nodes.count, STOPPED + job.bullets)
 
 
 cdef inline float travel_of(const Space* space, uint32_t index) noexcept nogil:

@@ -1,4 +1,4 @@
-"""Every constant that shapes a simulation. Lengths are metres, and are scaled by `units_per_meter`.
+"""The main constants of a simulation. Lengths are metres, and are scaled by `units_per_meter`.
 
 Changing one changes results, except for those marked as tuning a cache.
 """

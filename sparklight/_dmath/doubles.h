@@ -5,11 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __GNUC__
-#define SL_INLINE static inline __attribute__((always_inline))
-#else
-#define SL_INLINE static __forceinline
-#endif
+#include "sparklight/_dmath/inline.h"
 
 #if SL_WIDTH == 1
 #define SL_DOUBLES 1

@@ -5,14 +5,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "sparklight/_dmath/inline.h"
+
 #ifndef SL_WIDTH
 #define SL_WIDTH 1
-#endif
-
-#ifdef __GNUC__
-#define SL_INLINE static inline __attribute__((always_inline))
-#else
-#define SL_INLINE static __forceinline
 #endif
 
 #if SL_WIDTH == 1

@@ -14,22 +14,11 @@ from sparklight._state.vectors import Vec2, Vec3
 from sparklight.build import VERSION as __version__
 from sparklight.build import build_info
 from sparklight.errors import SparklightError, SparklightWarning
+from sparklight.world import built_in
 from sparklight.world._events import Event
 from sparklight.world._findings import Contact, Hit, Overlap
 from sparklight.world._views import Entity
-from sparklight.world.built_in import (
-    Body,
-    Character,
-    Collider,
-    Joint,
-    Light,
-    Mesh,
-    Parent,
-    Sprite,
-    Transform,
-    Vehicle,
-    Wheel,
-)
+from sparklight.world.built_in import *  # noqa: F403
 from sparklight.world.declarations import component, resource, system
 from sparklight.world.ragdolls import Ragdoll, ragdoll
 from sparklight.world.rays import Hits
@@ -54,32 +43,21 @@ _LAZY = {
 }
 
 __all__ = [
-    "Body",
-    "Character",
-    "Collider",
     "Contact",
     "Entity",
     "Event",
     "Frame",
     "Hit",
     "Hits",
-    "Joint",
-    "Light",
-    "Mesh",
     "Overlap",
-    "Parent",
     "Quat",
     "Ragdoll",
     "Replay",
     "Snapshot",
     "SparklightError",
     "SparklightWarning",
-    "Sprite",
-    "Transform",
     "Vec2",
     "Vec3",
-    "Vehicle",
-    "Wheel",
     "World",
     "__version__",
     "build_info",
@@ -97,6 +75,7 @@ __all__ = [
     "verify_replay",
     "verify_snapshot",
 ]
+__all__ += built_in.__all__
 
 if not TYPE_CHECKING:  # Else a type checker would accept any name at all.
 

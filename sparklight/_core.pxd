@@ -26,11 +26,18 @@ cdef class Turn:
     cdef uint32_t index
 
 
+cdef class Stage:
+    cdef object function
+    cdef list regions
+    cdef bint before_systems, while_paused
+
+
 cdef class Core(Context):
     cdef readonly object physics
     cdef readonly dict components  # What entities can have, by the name that users write.
     cdef readonly dict singles  # The regions of one row, by region name.
     cdef readonly list all_components  # Both of those, and built-in components that a script has shadowed.
+    cdef readonly dict built_in  # The engine's own, even those that a script has shadowed.
     cdef public Component transform, parent, joint
     cdef public object program  # What the layer above built this world from.
     cdef readonly bint is_stepping
@@ -39,7 +46,7 @@ cdef class Core(Context):
     cdef readonly Actions actions
     cdef readonly Region next_level
     cdef Region clock_region, cursors
-    cdef list turns
+    cdef list turns, stages
     cdef object step_physics
     cdef readonly object profiler
     cdef readonly Journal journal
@@ -56,6 +63,7 @@ cdef class Core(Context):
 
     # Caches of the layer above.
     cdef readonly dict bindings
+    cdef readonly dict caches  # By feature.
     cdef dict routes
 
     cpdef int flush(self) except -1
@@ -68,6 +76,7 @@ cdef class Core(Context):
     cdef int run_frames(self, world, uint64_t count, uint8_t* hashes) except -1
     cdef int refuse_other_thread(self) except -1
     cdef int run_frame(self, world) except -1
+    cdef int run_stages(self, bint before_systems, bint paused) except -1
     cdef int take_turn(self, Turn turn, world, bint runs) except -1
     cdef int drop_delivered_events(self, bint was_paused) except -1
 

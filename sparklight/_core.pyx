@@ -38,6 +38,22 @@ cdef class Turn:
         self.while_paused = system.while_paused
 
 
+cdef class Stage:
+    """A feature's part of a frame."""
+
+    def __init__(self, function, list regions not None, bint before_systems, bint while_paused):
+        assert all([isinstance(each, Region) for each in regions])
+        self.function, self.regions = function, regions
+        self.before_systems, self.while_paused = before_systems, while_paused
+
+
+cdef bint any_has_rows(list regions) noexcept:
+    for region in regions:
+        if (<Region>region).rows.count:
+            return True
+    return False
+
+
 cdef inline ClockRow* edit_clock(Core core) noexcept:
     return <ClockRow*>edit_row(&core.clock_region.rows, 0)
 
@@ -78,6 +94,7 @@ cdef class Core(Context):
     def __init__(self, Store store not None, physics, program):
         self.store, self.physics, self.step_physics, self.program = store, physics, physics.step, program
         self.components, self.singles, self.all_components, self.bindings, self.routes = {}, {}, [], {}, {}
+        self.built_in, self.caches, self.stages = {}, {}, []
         self.dimensions, self.profiler = physics.dimensions, Profiler(physics)
         self.journal = Journal()
         self.actions = store.add(Actions(ACTIONS))
@@ -98,6 +115,16 @@ cdef class Core(Context):
         else:
             self.components[component.name] = component
         return component
+
+    def add_stage(self, Stage stage not None):
+        self.stages.append(stage)
+
+    def regions_among(self, names):
+        """Some exist only in the other dimensions."""
+        return [self.store.regions[name] for name in names if name in self.store.regions]
+
+    def has_rows(self, names):
+        return any_has_rows(self.regions_among(names))
 
     def read_scale(self):
         """Keeps two of the settings at hand. Whoever makes or changes their row calls it."""
@@ -332,6 +359,7 @@ cdef class Core(Context):
         cdef uint64_t frame = clock_of(self).frame
         cdef bint paused = clock_of(self).paused, is_first = not clock_of(self).has_started
         cdef Turn turn
+        self.run_stages(True, paused)
         for turn in self.turns:
             if turn.on_start:
                 self.take_turn(turn, world, is_first)
@@ -348,6 +376,7 @@ cdef class Core(Context):
         for turn in self.turns:
             if not turn.on_start and turn.after_physics and (turn.while_paused or not paused):
                 self.take_turn(turn, world, frame % turn.every == 0)
+        self.run_stages(False, paused)
         if self.next_level.rows.count:
             self.program.enter_next_level(self)
 
@@ -357,6 +386,15 @@ cdef class Core(Context):
         edit_clock(self).frame = self.store.sink.frame = frame + 1
         if self.store.heap.weight > self.store.heap.allowance:
             self.store.tidy()
+        return 0
+
+    cdef int run_stages(self, bint before_systems, bint paused) except -1:
+        cdef Stage stage
+        for each in self.stages:
+            stage = <Stage>each
+            if stage.before_systems == before_systems and (stage.while_paused or not paused):
+                if any_has_rows(stage.regions):
+                    stage.function(self)
         return 0
 
     cdef int take_turn(self, Turn turn, world, bint runs) except -1:

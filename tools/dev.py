@@ -37,8 +37,11 @@ PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version
 # The Python whose results reach a hash: games, the world, what draws it, and the digest's cases.
 SIMULATION_CODE = [
     "samples",
-    *(f"sparklight/{name}" for name in ("_physics", "_raster", "_state", "world")),
-    *(f"sparklight/render/{name}.py" for name in ("camera", "capture", "debug", "frame", "software", "textures")),
+    *(f"sparklight/{name}" for name in ("_physics", "_raster", "_state", "game", "world")),
+    *(
+        f"sparklight/render/{name}.py"
+        for name in ("camera", "capture", "debug", "frame", "software", "textures", "view")
+    ),
     *(f"sparklight/harness/{name}.py" for name in ("dice", "fuzz", "game", "maths", "pictures", "stages")),
 ]
 

@@ -1,4 +1,4 @@
-"""Writes what follows from the components' layouts: the tables in docs/scenes.md, and the stub of their classes.
+"""Writes what follows from the components' layouts: the tables in the docs, and the stub of their classes.
 
 Run it after changing a layout. A test fails while either is stale.
 """
@@ -18,7 +18,8 @@ from sparklight.world.schema import MEANINGS
 from sparklight.world.settings import BOUNDS
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE, STUB = ROOT / "docs" / "scenes.md", ROOT / "sparklight" / "world" / "built_in.pyi"
+PAGES = [ROOT / "docs" / "scenes.md", ROOT / "docs" / "components.md"]
+STUB = ROOT / "sparklight" / "world" / "built_in.pyi"
 
 _WORDS = {
     Kind.BOOL: "true or false",
@@ -29,7 +30,14 @@ _WORDS = {
     Kind.TEXT: "text",
 }
 _BOUNDS = {Rule.POSITIVE: " > 0", Rule.EXTENT: " > 0", Rule.NOT_NEGATIVE: " ≥ 0", Rule.SPAN: " ≥ 0"}
-_TYPES = {Kind.BOOL: "bool", Kind.F32: "float", Kind.COLOR: "str", Kind.TEXT: "str"}
+_TYPES = {
+    Kind.BOOL: "bool",
+    Kind.F32: "float",
+    Kind.F64: "float",
+    Kind.COLOR: "str",
+    Kind.TEXT: "str",
+    Kind.JSON: "Any",
+}
 
 _LISTS = {  # In the docs; as read; as written.
     Rule.POINTS: ("list of `[x, y]`", "list[Vec2]", "Iterable[Iterable[float]]"),
@@ -121,6 +129,8 @@ def _quoted(names: Iterable[str]) -> str:
 def _value(field: Field, dimensions: int) -> str:
     if field.choices:
         return _quoted(field.choices)
+    if field.kind is Kind.JSON and field.rule not in _LISTS:
+        return "JSON"
     if field.rule in _LISTS:
         return _LISTS[field.rule][0]
     if field.rule is Rule.QUATERNION:
@@ -169,7 +179,7 @@ def component_tables() -> str:
     sections = []
     for layouts in components():
         only = f" {layouts[0].dimensions}D only." if len(layouts) == 1 else ""
-        sections.append(f"### {layouts[0].name}\n\n{layouts[0].doc}{only}\n\n{_field_table(layouts)}")
+        sections.append(f"## {layouts[0].name}\n\n{layouts[0].doc}{only}\n\n{_field_table(layouts)}")
     return "\n\n".join(sections)
 
 
@@ -265,9 +275,11 @@ def _group_stub(name: str, fields: list[Twins]) -> str:
 
 
 def stub() -> str:
-    return _STUB_HEAD + "".join(map(_component_stub, components()))
+    names = "".join(f'    "{name}",\n' for name in sorted(layouts[0].name for layouts in components()))
+    return _STUB_HEAD + "".join(map(_component_stub, components())) + f"\n__all__ = [\n{names}]\n"
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(PAGE.read_text("utf-8")), "utf-8")
+    for each in PAGES:
+        each.write_text(page(each.read_text("utf-8")), "utf-8")
     STUB.write_text(stub(), "utf-8")

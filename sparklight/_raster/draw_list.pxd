@@ -9,6 +9,7 @@ cdef enum SpriteFlag:
     SPRITE_FLIP_X = 2
     SPRITE_FLIP_Y = 4
     SPRITE_LINEAR = 8
+    SPRITE_TRANSPOSE = 16  # The texture's x and y trade places, before the flips, as in Tiled.
 
 
 cdef struct SpriteRow:
@@ -24,7 +25,7 @@ cdef struct SpriteRow:
     int32_t texture  # an index into the drawing's textures, or -1
     int32_t region[4]  # x, y, w, h in texels; w == 0 means the whole texture
     uint32_t flags
-    uint32_t entity  # the entity's slot
+    uint32_t entity  # The slot of the entity that it moves with, or 0xFFFFFFFF.
 
 
 cdef struct LineRow:

@@ -1,7 +1,7 @@
 """The description of a region's rows. Hashes, snapshots, paths, checks and schemas all follow from it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from functools import cached_property
@@ -99,6 +99,7 @@ class Field:
     effects: int = 0  # What to tell the owner of the region after an edit.
     points_into: str | None = None
     form: Form | None = None
+    schema: Mapping[str, Any] | None = None  # Of a JSON field, for editors.
     doc: str = ""
 
     @property

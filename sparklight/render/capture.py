@@ -9,13 +9,15 @@ from sparklight.render import arguments, software
 from sparklight.render.camera import Camera, Perspective, choose_camera, choose_perspective
 from sparklight.render.debug import DebugDrawing, draw, revealing_camera
 from sparklight.render.frame import Frame
+from sparklight.render.view import aim_at, fit, overlay_camera
+from sparklight.world.drawing import Aim
 from sparklight.world.scenery import CAMERA
 
 _DEFAULT_VIEW = {key: CAMERA.fields[key].default for key in ("position", "target")}
 
 
 class Drawable(Protocol):
-    def drawing(self) -> software.Drawing | software.Scenery: ...
+    def drawing(self, aim: Aim | None = None, ui: bool = False) -> software.Drawing | software.Scenery: ...
     def debug_drawing(self) -> DebugDrawing: ...
 
 
@@ -27,10 +29,12 @@ def render_frame(
     renderer: str = "software",
     camera: Mapping[str, object] | None = None,
     debug: bool = False,
+    ui: bool = False,
 ) -> Frame:
     """Draws the world as it is now, and changes nothing in it.
 
-    `camera` overrides any of the camera's fields. `debug` draws colliders, joints and contacts over the picture.
+    `camera` overrides any of the camera's fields. `debug` draws colliders, joints and contacts over the picture,
+    and `ui` the scene's UI.
     """
     width = arguments.whole_number("width", width, 1, MAX_SIDE)
     height = arguments.whole_number("height", height, 1, MAX_SIDE)
@@ -40,19 +44,24 @@ def render_frame(
         raise arguments.bad_value("renderer", '"software" or "gl"', renderer)
     if not hasattr(world, "drawing"):
         raise arguments.bad_value("world", "a World", world)
-    if not isinstance(debug, bool):
-        raise arguments.bad_value("debug", "True or False", debug)
-    drawing = world.drawing()
+    for name, flag in (("debug", debug), ("ui", ui)):
+        if not isinstance(flag, bool):
+            raise arguments.bad_value(name, "True or False", flag)
+    drawing = world.drawing(aim_at(width, height, camera), ui)
+    port = fit(drawing.view, width, height)
     chosen: Camera | Perspective
     if isinstance(drawing, software.Scenery):
         chosen = choose_perspective(drawing.camera, camera)
-        frame = software.draw_scenery(drawing, width, height, chosen)
+        frame = software.draw_scenery(drawing, port.width, port.height, chosen)
     else:
         chosen = choose_camera(drawing.camera, camera)
-        frame = software.draw(drawing, width, height, chosen)
+        chosen = chosen._replace(zoom=chosen.zoom * port.scale)
+        frame = software.draw(drawing, port.width, port.height, chosen)
     if debug:
         draw(world.debug_drawing(), frame, chosen)
-    return frame
+    if drawing.overlay:
+        software.draw_rows(drawing, drawing.overlay, frame, overlay_camera(drawing.view, port))
+    return frame._letterboxed(width, height)
 
 
 def render_evidence(world: Drawable, width: int, height: int) -> Frame:

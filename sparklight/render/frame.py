@@ -80,6 +80,17 @@ class Frame:
     def _canvas(self, camera: Camera | None = None) -> Canvas:
         return Canvas(self._memory, self._width, self._height, *(camera or self._camera), kernel("paint").PAINT)
 
+    def _letterboxed(self, width: int, height: int) -> Frame:
+        """Itself in the middle of a black frame."""
+        if (width, height) == (self._width, self._height):
+            return self
+        outer, rows, size = Frame(width, height, self._camera, 0), self._rgba(), 4 * self._width
+        outer.warnings = self.warnings
+        for row in range(self._height):
+            start = 4 * ((row + (height - self._height) // 2) * width + (width - self._width) // 2)
+            outer._memory[start : start + size] = rows[row * size : (row + 1) * size]
+        return outer
+
     def _veil(self, color: int) -> None:
         """Blends 0xRRGGBBAA over every pixel."""
         band = struct.pack("5fI", -self._width, 0, self._width, 0, 2 * self._height, color)

@@ -23,6 +23,12 @@ class _Surroundings(Protocol):
     def background(self) -> int: ...
     @property
     def camera(self) -> Mapping[str, object]: ...
+    @property
+    def view(self) -> tuple[int, int] | None: ...
+    @property
+    def overlay(self) -> bytes: ...
+    @property
+    def warnings(self) -> Sequence[str]: ...
 
 
 class Drawing(_Surroundings, Protocol):
@@ -44,12 +50,16 @@ class Scenery(_Surroundings, Protocol):
     def lights(self) -> bytes: ...
     @property
     def units_per_meter(self) -> float: ...
-    @property
-    def warnings(self) -> Sequence[str]: ...
 
 
 def draw(drawing: Drawing, width: int, height: int, camera: Camera) -> Frame:
     frame = Frame(width, height, camera, drawing.background)
+    frame.warnings.extend(drawing.warnings)
+    draw_rows(drawing, drawing.sprites, frame, camera)
+    return frame
+
+
+def draw_rows(drawing: _Surroundings, sprites: bytes, frame: Frame, camera: Camera) -> None:
     names, loaded = drawing.textures, {}
 
     def load_texture(index: int) -> Texture | None:
@@ -57,12 +67,11 @@ def draw(drawing: Drawing, width: int, height: int, camera: Camera) -> Frame:
             loaded[index] = texture
         return texture
 
-    for index, region in draw_sprites(frame._canvas(), drawing.sprites, len(names), load_texture).items():
+    for index, region in draw_sprites(frame._canvas(camera), sprites, len(names), load_texture).items():
         frame.warnings.append(
             f"the region {region} sticks out of the texture {names[index]!r},"
             f" which is {loaded[index].width}x{loaded[index].height}; its edge texels are repeated"
         )
-    return frame
 
 
 def draw_scenery(scenery: Scenery, width: int, height: int, camera: Perspective) -> Frame:

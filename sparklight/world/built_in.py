@@ -13,7 +13,7 @@ from sparklight._state.quaternions import Quat
 from sparklight._state.vectors import Vec2, Vec3
 from sparklight.world.declarations import Declaration
 from sparklight.world.dimensions import DIMENSIONS
-from sparklight.world.field_types import FLOAT, INT, VEC2, VEC3, ListOf
+from sparklight.world.field_types import FLOAT, INT, VEC2, VEC3, FieldType, ListOf
 
 _VECTORS: dict[int, type[Vec2 | Vec3]] = {2: Vec2, 3: Vec3}
 _LISTS = {
@@ -34,7 +34,7 @@ class BuiltInDeclaration(Declaration):
                 self.fields.setdefault(field.name.partition("/")[0], field)
 
     def typed(self, field: Field) -> Any:
-        return _LISTS.get(field.rule) if field.rule else None
+        return _LISTS.get(field.rule) if field.rule else field.form if isinstance(field.form, FieldType) else None
 
     def takes(self, key: str, value: Any) -> bool:
         """Whether it has this field, and the value is of that field's size or among its choices."""
@@ -136,4 +136,6 @@ def _declare_all() -> dict[int, dict[str, Declaration]]:
 
 
 BUILT_IN = _declare_all()  # By the number of dimensions, and then by name.
-globals().update({name: declaration.cls for each in BUILT_IN.values() for name, declaration in each.items()})
+_CLASSES = {name: declaration.cls for each in BUILT_IN.values() for name, declaration in each.items()}
+globals().update(_CLASSES)
+__all__ = sorted(_CLASSES)

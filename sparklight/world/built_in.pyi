@@ -802,3 +802,17 @@ class Light(BuiltIn):
     def offset(self, value: Iterable[float]) -> None: ...
     range: float
     """The light fades to nothing this far away."""
+
+__all__ = [
+    "Body",
+    "Character",
+    "Collider",
+    "Joint",
+    "Light",
+    "Mesh",
+    "Parent",
+    "Sprite",
+    "Transform",
+    "Vehicle",
+    "Wheel",
+]

@@ -1,23 +1,21 @@
 """What a world has in two dimensions, and what in three.
 
-A new built-in component needs its layout listed here, or in the `COMPONENTS` of its physics, and its class exported.
+A new built-in component needs its layout listed here, in the `COMPONENTS` of its physics, or in a feature.
 """
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from sparklight._physics.d2 import layouts as plane
 from sparklight._physics.d3 import layouts as space
 from sparklight._physics.d3.vehicle import layouts as vehicles
 from sparklight._state.fields import Layout
+from sparklight.game import features
+from sparklight.game.feature import Check
 from sparklight.world import layouts, scenery
 
 if TYPE_CHECKING:
     from sparklight._physics.d2.engine import Physics
-
-# Given a layout's name, a row's values and units_per_meter, it returns the field at fault and why, or None.
-# For a component that can be a list and has a shape or type, it may read only that, and the fields that depend on it.
-Check = Callable[[str, Mapping[str, Any], float], tuple[str, str] | None]
 
 
 class Dimensions(NamedTuple):
@@ -27,13 +25,19 @@ class Dimensions(NamedTuple):
     checks: Mapping[str, Check]  # By layout, for the rules between fields that physics does not check.
 
 
+def _of_features(dimensions: int) -> list[Layout]:
+    return [layout for feature in features.FEATURES for layout in feature.components.get(dimensions, ())]
+
+
 DIMENSIONS = {
-    2: Dimensions(plane.SETTINGS, layouts.CAMERA, (*plane.COMPONENTS, layouts.SPRITE), {}),
+    2: Dimensions(
+        plane.SETTINGS, layouts.CAMERA, (*plane.COMPONENTS, layouts.SPRITE, *_of_features(2)), features.CHECKS
+    ),
     3: Dimensions(
         space.SETTINGS,
         scenery.CAMERA,
-        (*space.COMPONENTS, vehicles.VEHICLE, vehicles.WHEEL, *scenery.COMPONENTS),
-        {**scenery.CHECKS, "Vehicle": vehicles.find_problem, "Wheel": vehicles.find_problem},
+        (*space.COMPONENTS, vehicles.VEHICLE, vehicles.WHEEL, *scenery.COMPONENTS, *_of_features(3)),
+        {**features.CHECKS, **scenery.CHECKS, "Vehicle": vehicles.find_problem, "Wheel": vehicles.find_problem},
     ),
 }
 

@@ -1,91 +1,124 @@
 """What a renderer needs, copied out of the world."""
 
-import os
 import struct
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparklight._core import Core
 from sparklight._physics.d3.layouts import COLLIDER
-from sparklight._state.component import Component
-from sparklight._state.fields import Layout
 from sparklight._state.problems import shown
-from sparklight.files import resolve
+from sparklight.game.feature import named
+from sparklight.game.features import PAINTERS
+from sparklight.game.view.layouts import DEFAULT_VIEW
+from sparklight.game.view.size import view_of
 from sparklight.world._sprites import sprite_rows
-from sparklight.world.layouts import BACKDROP, CAMERA, LEVEL, SPRITE
+from sparklight.world.assets import located
+from sparklight.world.layouts import BACKDROP, CAMERA, SPRITE
 from sparklight.world.scenery import LIGHT, MESH, SUNLIGHT
 
 if TYPE_CHECKING:
     from sparklight._raster.d3.models import Model
 
+Size = tuple[int, int]
+Bounds = tuple[float, float, float, float]  # Left, bottom, right, top.
+
+
+class Sight(NamedTuple):
+    """What a picture will show, so that what lies outside can be left out, and flat things can face it."""
+
+    camera: Mapping[str, Any]
+    bounds: Bounds | None = None  # In 2D.
+
+
+Aim = Callable[[Mapping[str, Any], Size | None], Sight]  # It is given the world's camera and view.
+
 
 class Drawing(NamedTuple):
-    sprites: bytes  # The visible ones, as packed SpriteRows, in entity order.
+    sprites: bytes  # Packed SpriteRows. Within a layer, they are drawn in this order.
+    overlay: bytes  # The UI's SpriteRows, in the view's pixels from its top left, with y up, and so negative.
+    warnings: list[str]
     textures: list[str]
     assets: Path
     background: int  # 0xRRGGBB.
     camera: dict[str, Any]
+    view: Size | None
 
 
 class Scenery(NamedTuple):
     """A 3D world's drawing."""
 
-    instances: bytes  # The visible ones, as packed InstanceRows, in entity order.
+    instances: bytes  # Packed InstanceRows.
     models: list["Model"]
     lights: bytes  # Packed LightRows.
     units_per_meter: float
+    overlay: bytes
     warnings: list[str]
     textures: list[str]
     assets: Path
     background: int
     camera: dict[str, Any]
+    view: Size | None
 
 
-def drawing_of(core: Core) -> Drawing | Scenery:
-    if core.program.recipe.dimensions == 2:
-        rows, textures = sprite_rows(core, _built_in(core, SPRITE))
-        return Drawing(rows, *_surroundings(core, textures))
+class Sheet:
+    """What the features' painters add to. Each list holds runs of packed rows."""
 
-    from sparklight.world._scenery import instance_rows, light_rows
+    def __init__(self, core: Core, aim: Aim | None, ui: bool) -> None:
+        self.camera: dict[str, Any] = core.singles[CAMERA.name].read(core)
+        self.view, self.wants_ui = view_of(core), ui
+        self.size = self.view or DEFAULT_VIEW
+        self.sight = aim(self.camera, self.view) if aim else Sight(self.camera)
+        self.sprites: list[bytes] = []
+        self.instances: list[bytes] = []
+        self.overlay: list[bytes] = []
+        self.models: list[Model] = []
+        self.warnings: list[str] = []
+        self.textures: dict[str, int] = {}
+
+    def texture(self, name: str) -> int:
+        """The index of a file in the assets' folder, or of a full path."""
+        return self.textures.setdefault(name, len(self.textures))
+
+
+def drawing_of(core: Core, aim: Aim | None = None, ui: bool = False) -> Drawing | Scenery:
+    sheet, is_flat = Sheet(core, aim, ui), core.program.recipe.dimensions == 2
+    (_add_sprites if is_flat else _add_meshes)(core, sheet)
+    for painter in PAINTERS:
+        if core.has_rows(painter.regions):
+            named(painter.function)(core, sheet)
+    textures, assets = located(core, list(sheet.textures))
+    background = int(core.singles[BACKDROP.name].read(core)["background"][1:7], 16)
+    rest = (b"".join(sheet.overlay), sheet.warnings, textures, assets, background, sheet.camera, sheet.view)
+    if is_flat:
+        return Drawing(b"".join(sheet.sprites), *rest)
+
+    from sparklight.world._scenery import light_rows
+
+    lights = light_rows(core, core.built_in[LIGHT.name]) or _daylight()
+    return Scenery(b"".join(sheet.instances), sheet.models, lights, core.units_per_meter, *rest)
+
+
+def _add_sprites(core: Core, sheet: Sheet) -> None:
+    rows, textures = sprite_rows(core, core.built_in[SPRITE.name])
+    sheet.sprites.append(rows)
+    sheet.textures = {name: index for index, name in enumerate(textures)}
+
+
+def _add_meshes(core: Core, sheet: Sheet) -> None:
+    from sparklight.world._scenery import instance_rows
     from sparklight.world.models import MODELS, ModelKey
 
-    rows, keys, textures, shapeless = instance_rows(core, _built_in(core, MESH), _built_in(core, COLLIDER))
-    models = [MODELS.model_for(ModelKey(*key), core.store.text) for key in keys]
-    lights = light_rows(core, _built_in(core, LIGHT)) or _daylight()
-    warnings = _warnings(core, shapeless)
-    return Scenery(rows, models, lights, core.units_per_meter, warnings, *_surroundings(core, textures))
-
-
-def _warnings(core: Core, shapeless: list[int]) -> list[str]:
-    if not shapeless:
-        return []
-    who = shown(core.label_at(shapeless[0])) + (f" and of {len(shapeless) - 1:,} more" if len(shapeless) > 1 else "")
-    return [f'the Mesh of {who} draws nothing: give it a "shape", or give its entity a Collider']
-
-
-def _built_in(core: Core, layout: Layout) -> Component:
-    """A script may shadow its name."""
-    return next(each for each in core.all_components if each.codec.layout is layout)
+    rows, keys, textures, shapeless = instance_rows(core, core.built_in[MESH.name], core.built_in[COLLIDER.name])
+    sheet.instances.append(rows)
+    sheet.models = [MODELS.model_for(ModelKey(*key), core.store.text) for key in keys]
+    sheet.textures = {name: index for index, name in enumerate(textures)}
+    if shapeless:
+        others = f" and of {len(shapeless) - 1:,} more" if len(shapeless) > 1 else ""
+        advice = 'give it a "shape", or give its entity a Collider'
+        sheet.warnings.append(f"the Mesh of {shown(core.label_at(shapeless[0]))}{others} draws nothing: {advice}")
 
 
 def _daylight() -> bytes:
     sky = struct.pack("4I5f", 0, 0xD6E4FFFF, 0x9C8F80FF, False, 0.4, 0, 0, 0, 0)
     return sky + struct.pack("4I5f", 1, 0xFFF2DCFF, 0, True, 0.9, 0, *SUNLIGHT)
-
-
-def _surroundings(core: Core, textures: list[str]) -> tuple[list[str], Path, int, dict[str, Any]]:
-    recipe = core.program.recipe
-    level = core.singles[LEVEL.name].read(core)
-    assets = recipe.assets or resolve(recipe.folder, level["assets"])
-    if level["inherited_assets"] and not recipe.assets:
-        inherited = [resolve(recipe.folder, each) for each in level["inherited_assets"]]
-        textures = [_locate(name, assets, inherited) for name in textures]
-    background = int(core.singles[BACKDROP.name].read(core)["background"][1:7], 16)
-    return textures, assets, background, core.singles[CAMERA.name].read(core)
-
-
-def _locate(texture: str, assets: Path, inherited: list[Path]) -> str:
-    """The texture's full path if only an inherited folder has it, and otherwise its name."""
-    if os.path.lexists(resolve(assets, texture)):
-        return texture
-    return next((str(file) for folder in inherited if os.path.lexists(file := resolve(folder, texture))), texture)

@@ -16,6 +16,7 @@ from sparklight._state.store import handle_of
 from sparklight._state.values import to_dict, to_integer, to_list, to_number, to_text
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError, SparklightWarning
+from sparklight.game import features
 from sparklight.jsonfile import pointer
 from sparklight.world import loading, paths, snapshots
 from sparklight.world.dimensions import SETTING_KEYS
@@ -24,7 +25,7 @@ from sparklight.world.layouts import LEVEL
 from sparklight.world.scene import scene_from
 
 _KEYS = ("version", "sim_version", *paths.TOP, "internal", "not_saved")
-_SCENE_KEYS = ("dimensions", *SETTING_KEYS, "camera", "background", "resources")
+_SCENE_KEYS = ("dimensions", *SETTING_KEYS, "camera", "background", "resources", *features.KEYS)
 _FROM_COLLIDERS = ("Body", "Collider")  # What the engine works out for these is worked out again.
 _SLOT_MASK, _PLACEHOLDER = (1 << SLOT_BITS) - 1, 2**32 - 1
 
@@ -139,7 +140,7 @@ class _Loader:
     def _put_wheels_back(self) -> None:
         """A new vehicle poses its wheels' entities as at rest."""
         core, wheels = self.core, self.core.components.get("Wheel")
-        if wheels is None or not wheels.needs_transform:  # A game's own Wheel needs none.
+        if wheels is None or wheels is not core.built_in.get("Wheel"):
             return
         with core:
             rows = [row for slot in self.living if wheels.has(slot) for row in _listed(wheels.read(core, slot))]

@@ -12,6 +12,8 @@ from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight._state.layouts import CLOCK
 from sparklight._state.problems import Invalid, Problem, coded, unknown
 from sparklight._state.values import to_dict
+from sparklight.game import features
+from sparklight.game.feature import named
 from sparklight.world import parents, resources, settings
 from sparklight.world._edits import commit, create, stage
 from sparklight.world.dimensions import CAMERA_REGION, SETTING_KEYS
@@ -87,6 +89,11 @@ def load(core: Core, scene: Scene, label: str | None, stand_ins: Collection[str]
         staged = resources.stage(core, missing | values["resources"])
         resources.commit(core, {name: each for name, each in staged.items() if not resources.exists(core, name)})
     entities.fill()
+    for name, key in features.KEYS.items():
+        if name in values or core.has_rows(key.regions):
+            place = named(key.place)(core, (name,))
+            with checking(*place.anchor.split("/")[1:]):
+                place.write(values.get(name))
     if problems or entities.problems:
         raise coded("E_SCENE_SCHEMA", problems + entities.sorted_problems())
 

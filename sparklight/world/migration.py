@@ -10,6 +10,7 @@ from sparklight._state.problems import Invalid
 from sparklight._state.rows import Rows, layout_from
 from sparklight._state.values import json_value
 from sparklight.errors import SparklightError
+from sparklight.game import features
 from sparklight.world.built_in import BUILT_IN
 from sparklight.world.dimensions import SETTINGS_REGION
 from sparklight.world.field_types import STORED_IDS
@@ -57,7 +58,8 @@ def _check_dimensions(old: packing.Unpacked, settings: Layout) -> None:
 
 
 def _check_names(old: packing.Unpacked, layouts: Mapping[str, Layout]) -> None:
-    built_in = BUILT_IN[layouts[SETTINGS_REGION].dimensions]  # A snapshot may be older than one of these.
+    # A snapshot may be older than one of these.
+    built_in = (*BUILT_IN[layouts[SETTINGS_REGION].dimensions], *features.SINGLES, *features.LISTS)
     differences = [f'only the snapshot has "{name}"' for name in old.descriptions if name not in layouts]
     differences += [f'only this world has "{name}"' for name in layouts if name not in (*old.descriptions, *built_in)]
     if not differences and _SYSTEMS in layouts and old.descriptions[_SYSTEMS] != layouts[_SYSTEMS].description:

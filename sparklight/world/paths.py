@@ -9,6 +9,8 @@ from sparklight._state.layouts import CLOCK
 from sparklight._state.problems import Invalid, hint, shown, unknown
 from sparklight._state.values import json_value, to_action, to_dict, to_text
 from sparklight.errors import SparklightError
+from sparklight.game import features
+from sparklight.game.feature import named
 from sparklight.world import resources, settings
 from sparklight.world._edits import REMOVED, destroy
 from sparklight.world._views import Entity, living_entities
@@ -211,6 +213,10 @@ def _read_only(read: Callable[[Core], Any], reason: str) -> Callable[[Core, tupl
     return lambda core, parts: ReadOnly(core, parts, read(core), reason)
 
 
+def _of_feature(place: str) -> Callable[[Core, tuple[str, ...]], Place]:
+    return lambda core, parts: named(place)(core, parts)
+
+
 TOP: dict[str, Callable[[Core, tuple[str, ...]], Place]] = {
     "frame": _read_only(lambda core: core.frame, "only a step, a restore or a reset changes it"),
     "time": _read_only(lambda core: core.time, "it counts the steps that were not paused"),
@@ -221,6 +227,7 @@ TOP: dict[str, Callable[[Core, tuple[str, ...]], Place]] = {
     **dict.fromkeys(SETTING_KEYS, Setting),
     "camera": lambda core, parts: ComponentPlace(core, parts, core.singles[CAMERA_REGION]),
     "background": _field_of(BACKDROP.name),
+    **{name: _of_feature(key.place) for name, key in features.KEYS.items()},
     "input": Input,
     "resources": Resources,
     "entities": Entities,

@@ -3,11 +3,11 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparklight._core import Core
+from sparklight._core import Core, Stage
 from sparklight._physics.effects import PARENT, POSE, WAKE
 from sparklight._state import guesses
 from sparklight._state.cells import Cell
@@ -22,6 +22,8 @@ from sparklight._state.region import Region, Table
 from sparklight._state.store import Store
 from sparklight._state.values import to_integer
 from sparklight.errors import SparklightError
+from sparklight.game import features
+from sparklight.game.feature import named
 from sparklight.jsonfile import pointer
 from sparklight.world import arguments, levels, snapshots
 from sparklight.world._edits import break_joint, path_of
@@ -95,7 +97,14 @@ class Program:
         physics, check_physics = physics_of(self.recipe.dimensions)
         core = Core(store, physics(store, self.recipe.threads), self)
         store.add(Texts(RESOURCES))
-        for layout in (dimensions.settings, dimensions.camera, BACKDROP, LEVEL, BANKED_TIME):
+        for layout in (
+            dimensions.settings,
+            dimensions.camera,
+            BACKDROP,
+            LEVEL,
+            BANKED_TIME,
+            *features.SINGLES.values(),
+        ):
             check = dimensions.checks.get(layout.name)
             core.add(Component(layout.name, _region(store, layout, Region), _codec_of(layout), check))
         core.read_scale()
@@ -104,7 +113,13 @@ class Program:
             is_checked = any(field.effects & ~(PARENT | POSE | WAKE) for field in layout.fields.values())
             check = dimensions.checks.get(name, check_physics if is_checked else None)
             component = core.add(Component(name, _region(store, layout, Table), declaration.codec, check))
-            component.needs_transform = name not in ("Transform", "Joint")
+            component.needs_transform = name not in ("Transform", "Joint", *features.PLACELESS)
+            core.built_in[name] = component
+        for layout in features.LISTS.values():
+            store.add(Region(layout))
+        for stage in features.STAGES:
+            function, regions = partial(_run_stage, stage.function), core.regions_among(stage.regions)
+            core.add_stage(Stage(function, regions, stage.before_systems, stage.while_paused))
         core.transform, core.parent, core.joint = (core.components[name] for name in ("Transform", "Parent", "Joint"))
         for declaration in (*self.components.values(), *self.resources.values()):
             if isinstance(declaration, ScriptDeclaration):
@@ -173,6 +188,10 @@ class Program:
 
     def enter_next_level(self, core: Core) -> None:
         levels.enter_next(core)
+
+
+def _run_stage(function: str, core: Core) -> None:
+    named(function)(core)
 
 
 def _name(value: object) -> str:

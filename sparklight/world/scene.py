@@ -11,6 +11,8 @@ from sparklight._state.problems import Invalid, Problem, coded, gathered, shown,
 from sparklight._state.values import to_dict, to_integer, to_list, to_text
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
+from sparklight.game import features
+from sparklight.game.feature import named
 from sparklight.jsonfile import MAX_DEPTH, pointer, read_json
 from sparklight.world.dimensions import SETTING_KEYS
 
@@ -42,7 +44,13 @@ class Scene:
 
 
 def read_scene(file: Path) -> Scene:
-    return scene_from(read_json(file, "E_SCENE_IO", "E_SCENE_SCHEMA"), file.parent, file)
+    return scene_from(read_content(file), file.parent, file)
+
+
+def read_content(file: Path) -> Any:
+    """A scene's JSON, from a file of any kind that can stand for one."""
+    reader = features.READERS.get(file.suffix.lower())
+    return named(reader)(file) if reader else read_json(file, "E_SCENE_IO", "E_SCENE_SCHEMA")
 
 
 def scene_from(content: Any, folder: Path, file: Path | None = None) -> Scene:
@@ -82,7 +90,7 @@ def _ancestry(content: Any, folder: Path, file: Path | None) -> list[tuple[Mappi
             raise coded("E_SCENE_SCHEMA", [Problem("/extends", message, file=_name(file))])
         if len(chain) == MAX_DEPTH:
             raise SparklightError("E_LIMIT", f"{file}: a chain of scenes is at most {MAX_DEPTH} long", "/extends")
-        content, folder, file = read_json(base, "E_SCENE_IO", "E_SCENE_SCHEMA"), base.parent, base
+        content, folder, file = read_content(base), base.parent, base
 
 
 def _merge(scene: Scene, content: Mapping[str, Any], folder: Path, file: str | None) -> None:
@@ -152,6 +160,7 @@ KEYS = (
     "dimensions",
     *SETTING_KEYS,
     "background",
+    *features.KEYS,
     "assets",
     "scripts",
     *MERGED_KEYS,

@@ -4,6 +4,8 @@ from typing import Any
 
 from sparklight._state.fields import Access, Field, Kind, Layout, Rule
 from sparklight._state.layouts import MAX_ENTITIES
+from sparklight.game import features
+from sparklight.game.feature import named
 from sparklight.world.dimensions import DIMENSIONS, Dimensions
 from sparklight.world.layouts import BACKDROP
 from sparklight.world.scene import KEYS
@@ -22,6 +24,7 @@ MEANINGS = {
     "substeps": "The solver's passes in each step. More make stacks and joints stiffer, and cost time.",
     "sleep": "Whether bodies at rest fall asleep.",
     "background": "The colour behind everything.",
+    **{name: key.meaning for name, key in features.KEYS.items()},
     "assets": "The folder of textures. Unless given, the scene's own.",
     "scripts": "Python files that declare components, resources and systems.",
     "camera": "What pictures show. Its fields depend on `dimensions`.",
@@ -78,11 +81,14 @@ def scene_schema() -> Schema:
         "resources": {"type": "object"},
         "entities": {"type": "array", "items": entity, "maxItems": MAX_ENTITIES},
     }
+    definitions = {f"in{count}d": _in_dimensions(each) for count, each in DIMENSIONS.items()}
+    for name, each in features.KEYS.items():
+        keys[name] = named(each.schema)()
+        definitions |= keys[name].pop("$defs", {})
     for key, (low, high) in BOUNDS.items():
         keys[key] |= {"minimum": low, "maximum": high}
     properties = {key: keys.get(key, {}) | {"description": MEANINGS[key]} for key in KEYS}
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Sparklight scene"}
-    definitions = {f"in{count}d": _in_dimensions(each) for count, each in DIMENSIONS.items()}
     return header | _object(properties, ["version"]) | _by_dimensions() | {"$defs": definitions}
 
 
@@ -180,6 +186,6 @@ def _element(field: Field) -> Schema:
         case Kind.ENTITY | Kind.TEXT:
             return dict(_TEXT)
         case Kind.JSON:
-            return {"type": "array", **_LISTS[field.rule]} if field.rule in _LISTS else {}
+            return {"type": "array", **_LISTS[field.rule]} if field.rule in _LISTS else dict(field.schema or {})
     low = -(1 << 8 * field.width - 1) if field.kind in (Kind.I32, Kind.I64) else 0
     return {"type": "integer", "minimum": low, "maximum": low + (1 << 8 * field.width) - 1, **least}

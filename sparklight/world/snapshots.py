@@ -15,6 +15,8 @@ from sparklight._state.store import Frozen
 from sparklight._state.validate import validate
 from sparklight._state.values import json_value, to_dict, to_integer, to_json, to_list, to_text
 from sparklight.errors import SparklightError
+from sparklight.game import features
+from sparklight.game.feature import named
 from sparklight.world import _events, migration, resources, settings
 from sparklight.world._columns import Column
 from sparklight.world._edits import check_ends, keep_surfaces_still
@@ -111,7 +113,7 @@ def admit(core: Core, unpacked: packing.Unpacked) -> Frozen:
     try:
         for name in (*core.singles, *(["systems"] if core.program.systems else [])):
             count = len(unpacked.rows[name]) // core.store.regions[name].layout.row_size
-            if count > 1 or (count == 0 and name != NEXT_LEVEL.name):
+            if count > 1 or (count == 0 and name not in (NEXT_LEVEL.name, *features.SINGLES)):
                 raise Invalid(f"it has {count} rows instead of one", name)
         validate(core.store, frozen)
         with core, transaction(core):
@@ -136,6 +138,9 @@ def _check(core: Core) -> None:
             raise gathered(bad.under(component.name)) from None
     _check_structure(core)
     _check_loose_values(core)
+    for audit in features.AUDITS:
+        if core.has_rows(audit.regions):
+            named(audit.function)(core)
     if problem := _events.find_problem(core) or core.physics.check_state():
         raise Invalid(problem)
 

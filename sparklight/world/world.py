@@ -13,6 +13,7 @@ from sparklight._core import Core
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight._state.values import to_integer
 from sparklight.errors import SparklightError
+from sparklight.game.methods import GameMethods
 from sparklight.world import (
     _events,
     _routes,
@@ -31,7 +32,7 @@ from sparklight.world._query import Query
 from sparklight.world._random import Streams
 from sparklight.world._views import Entity
 from sparklight.world.declarations import System
-from sparklight.world.drawing import Drawing, Scenery, drawing_of
+from sparklight.world.drawing import Aim, Drawing, Scenery, drawing_of
 from sparklight.world.history import Start, as_removed, as_set, named
 from sparklight.world.physics import PhysicsMethods
 from sparklight.world.program import Program, Recipe
@@ -49,7 +50,7 @@ _C = TypeVar("_C")
 _D = TypeVar("_D")
 
 
-class World(PhysicsMethods):
+class World(PhysicsMethods, GameMethods):
     """A game's whole state, and the means to step, read, edit and copy it. Worlds share no state."""
 
     random: Streams
@@ -283,10 +284,10 @@ class World(PhysicsMethods):
         text = str(message)
         self._core.edit("log", (text, level), _events.emit, self._core, "log", None, {}, text, level)
 
-    def drawing(self) -> Drawing | Scenery:
-        """What there is to draw. It changes nothing."""
+    def drawing(self, aim: Aim | None = None, ui: bool = False) -> Drawing | Scenery:
+        """What there is to draw. It changes nothing. With `aim`, it may leave out what the picture will not show."""
         with self._core:
-            return drawing_of(self._core)
+            return drawing_of(self._core, aim, ui)
 
     # The state as a whole
 

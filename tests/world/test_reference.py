@@ -14,7 +14,7 @@ ADVICE = "run python tools/world_reference.py"
 
 
 def test_the_tables_in_the_docs_are_current():
-    text = TOOL["PAGE"].read_text("utf-8")
+    text = "".join(page.read_text("utf-8") for page in TOOL["PAGES"])
     assert all(TOOL[name]() in text for name in ("component_tables", "camera_table", "key_table")), ADVICE
 
 

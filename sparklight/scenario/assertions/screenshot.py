@@ -34,6 +34,7 @@ class ScreenshotAssertion(Assertion, tag="screenshot"):
     tolerance: Literal["exact"] | Tolerance | None = None
     ignore: tuple[tuple[_Corner, _Corner, _Extent, _Extent], ...] = ()
     debug: bool = False
+    ui: bool = False
 
     def compile(self, playback: Playback) -> Check:
         return Check(lambda: self._compare(playback).status != "failed", lambda: self._compare(playback))
@@ -45,7 +46,7 @@ class ScreenshotAssertion(Assertion, tag="screenshot"):
             return self.skipped(f'"{self.name}" was not taken: {cause}')
         from sparklight.render.goldens import compare_with_golden
 
-        picture = take_picture(playback.simulation, self.width, self.height, self.debug)
+        picture = take_picture(playback.simulation, self.width, self.height, self.debug, self.ui)
         for warning in getattr(picture, "warnings", ()):
             playback.warn(str(warning))
         golden = playback.goldens / f"{self.name}.png"

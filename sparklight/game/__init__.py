@@ -1,0 +1,1 @@
+"""What games are made of beyond physics. Each package declares a `Feature` in its `layouts`."""

@@ -1,0 +1,1 @@
+"""Sprite clips, tweens, timers and cameras."""

@@ -1,0 +1,1 @@
+"""Paths, flow fields and neighbours, for many entities at once."""

@@ -1,0 +1,5 @@
+from sparklight._core import Core
+
+
+class CrowdMethods:
+    _core: Core

@@ -1,0 +1,5 @@
+from sparklight._core import Core
+
+
+class ParticleMethods:
+    _core: Core

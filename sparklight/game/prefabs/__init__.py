@@ -1,0 +1,1 @@
+"""Scenes that are placed inside other scenes."""

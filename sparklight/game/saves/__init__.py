@@ -1,0 +1,1 @@
+"""Slots that the host stores for a game."""

@@ -1,0 +1,1 @@
+"""What a game asks to be heard."""

@@ -1,0 +1,1 @@
+"""Tile maps, and Tiled's files."""

@@ -1,0 +1,1 @@
+"""Text, and the tree of boxes, images and buttons over the picture."""

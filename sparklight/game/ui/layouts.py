@@ -1,0 +1,3 @@
+from sparklight.game.feature import Feature
+
+FEATURE = Feature()

@@ -1,0 +1,1 @@
+"""The logical size of a game's picture."""

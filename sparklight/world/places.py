@@ -39,6 +39,10 @@ class Place:
     def write(self, value: Any) -> None:
         raise SparklightError("E_BAD_VALUE", f"{self.path or 'the world as a whole'} cannot be set", self.path)
 
+    def load(self, value: Any) -> None:
+        """Takes a level's value of a feature's key."""
+        self.write(value)
+
     def patch(self, changes: Any) -> None:
         if isinstance(changes, Mapping):
             changes = merged(self.read() if self.exists() else None, changes, self.field_type)

@@ -1,0 +1,75 @@
+"""Turns the state of devices into actions, by the level's `input`. It knows nothing of windows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sparklight._core import Core
+from sparklight._state.problems import Invalid
+from sparklight.game.controls.bindings import checked_binding
+from sparklight.game.controls.devices import Devices, Pad
+from sparklight.game.controls.names import DEFAULT_BINDINGS, LEANS, MOUSE_AXES, MOUSE_X, MOUSE_Y
+from sparklight.world.layouts import LEVEL
+
+Bindings = Mapping[str, Mapping[str, Any]]
+
+_LEAN = 0.5
+
+
+def actions_of(devices: Devices, bindings: Bindings) -> dict[str, float]:
+    """Buttons come before the axis, and of several pads, the one that is pushed furthest counts."""
+    mouse = dict(zip(MOUSE_AXES, (*devices.movement, devices.wheel), strict=True))
+    held_on = {slot: pad.held | _leans(pad) for slot, pad in devices.pads.items()}
+    actions = {MOUSE_X: devices.pointer[0], MOUSE_Y: devices.pointer[1]}
+    for name, binding in bindings.items():
+        slots = [slot for slot in sorted(held_on) if binding.get("pad", slot) == slot]
+        held, axis = devices.held.union(*(held_on[slot] for slot in slots)), binding.get("axis", "")
+        pushed = held.isdisjoint(binding.get("negative", ())) - held.isdisjoint(binding.get("positive", ()))
+        tilted = max((devices.pads[slot].axes.get(axis, 0) for slot in slots), key=abs, default=0)
+        actions[name] = pushed or mouse.get(axis, tilted)
+    return actions
+
+
+def _leans(pad: Pad) -> set[str]:
+    return {name for name, (axis, sign) in LEANS.items() if pad.axes.get(axis, 0) * sign >= _LEAN}
+
+
+class Controls:
+    """Writes an action only when the devices change it, so that the game and its UI may set the same one."""
+
+    def __init__(self) -> None:
+        self._given: Any = None
+        self._bindings: Bindings = {}
+        self._written: dict[str, float | None] = {}
+
+    def apply(self, core: Core, devices: Devices) -> None:
+        """Comes before each step."""
+        actions = actions_of(devices, self._bindings_of(core))
+        for name, value in (dict.fromkeys(self._written, 0.0) | actions).items():  # A new level may bind fewer.
+            if value != self._written.get(name, 0):
+                core.set_action(name, value, True)
+        self._written = dict(actions)
+
+    def start_over(self) -> None:
+        """After a restore, which brings back the actions of another time."""
+        self._written = dict.fromkeys(self._written)
+
+    def binds(self, core: Core, button: str) -> bool:
+        bindings = self._bindings_of(core).values()
+        return any(button in each.get(side, ()) for each in bindings for side in ("positive", "negative"))
+
+    def _bindings_of(self, core: Core) -> Bindings:
+        given = core.singles[LEVEL.name].read(core)["input"]
+        if given != self._given:
+            self._given, self._bindings = given, DEFAULT_BINDINGS | _sound_bindings(given)
+        return self._bindings
+
+
+def _sound_bindings(given: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """A scene's have been checked, but a snapshot may hold anything."""
+    bindings = {}
+    for name in filter(None, given):
+        try:
+            bindings[name] = checked_binding(given[name])
+        except Invalid:
+            continue
+    return bindings

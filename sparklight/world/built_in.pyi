@@ -493,6 +493,38 @@ class Sprite(BuiltIn):
     visible: bool
     """False hides it."""
 
+class Sound(BuiltIn):
+    """Music or another lasting sound, which a window plays for as long as the entity has it."""
+
+    def __init__(
+        self,
+        *,
+        file: str,
+        gain: float = ...,
+        pitch: float = ...,
+        fade: float = ...,
+        playing: bool = ...,
+        loop: bool = ...,
+        spatial: bool = ...,
+        while_paused: bool = ...,
+    ) -> None: ...
+    file: str
+    """WAV, OGG, FLAC or MP3, from `assets`."""
+    gain: float
+    """Multiplies its samples. At most 16."""
+    pitch: float
+    """Multiplies its speed. At most 16."""
+    fade: float
+    """The seconds in which it fades in, and out."""
+    playing: bool
+    """False stops it, and true starts it from its beginning."""
+    loop: bool
+    """It starts again at its end."""
+    spatial: bool
+    """It comes from the entity's Transform."""
+    while_paused: bool
+    """False holds it while `/paused` is true."""
+
 class Vehicle(BuiltIn):
     """Makes a dynamic body a car. It comes with four wheels, unless it is given some."""
 
@@ -811,6 +843,7 @@ __all__ = [
     "Light",
     "Mesh",
     "Parent",
+    "Sound",
     "Sprite",
     "Transform",
     "Vehicle",

@@ -8,6 +8,7 @@ from sparklight._state.fields import Access, Field, Layout
 from sparklight._state.layouts import ACTIONS, CLOCK, ENTITIES, RESOURCES
 from sparklight._state.rows import SLOT_BITS, Rows
 from sparklight.build import SIM_VERSION
+from sparklight.game import features
 from sparklight.world import paths
 from sparklight.world._views import living_entities
 from sparklight.world.entity_places import components_of
@@ -21,7 +22,8 @@ INTERNAL = {
     LEVEL.name: ("assets", "inherited_assets", "input"),
     BANKED_TIME.name: ("steps",),
 }
-_SAVED_WHOLE = (ENTITIES.name, ACTIONS.name, RESOURCES.name)
+_OF_KEYS = [name for key in features.KEYS.values() for name in key.regions]
+_SAVED_WHOLE = (ENTITIES.name, ACTIONS.name, RESOURCES.name, *_OF_KEYS)
 _IMPLIED = ("_owner", "_next", "_index", "_in_list", "_unused")  # By the shape of the JSON.
 _OF_THE_SOLVER = ("_color", "_idle_checks", "awake")  # They mean nothing without the contacts.
 

@@ -93,7 +93,7 @@ def load(core: Core, scene: Scene, label: str | None, stand_ins: Collection[str]
         if name in values or core.has_rows(key.regions):
             place = named(key.place)(core, (name,))
             with checking(*place.anchor.split("/")[1:]):
-                place.write(values.get(name))
+                place.load(values.get(name))
     if problems or entities.problems:
         raise coded("E_SCENE_SCHEMA", problems + entities.sorted_problems())
 

@@ -12,13 +12,13 @@ from sparklight._state.values import to_dict, to_integer, to_list, to_text
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
 from sparklight.game import features
+from sparklight.game.controls.bindings import checked_binding
 from sparklight.game.feature import named
 from sparklight.jsonfile import MAX_DEPTH, pointer, read_json
 from sparklight.world.dimensions import SETTING_KEYS
 
 IGNORED_KEYS = ("$schema", "description")
 MERGED_KEYS = ("camera", "input", "resources")
-BINDING_KEYS = ("positive", "negative", "axis")
 ENTITY_KEYS = ("name", "components", "description")
 
 
@@ -107,7 +107,7 @@ def _merge(scene: Scene, content: Mapping[str, Any], folder: Path, file: str | N
 
 def _take(scene: Scene, key: str, value: Any, folder: Path, file: str | None) -> None:
     if key in MERGED_KEYS:
-        given = _each(to_dict(value), _binding) if key == "input" else to_dict(value)
+        given = _each(to_dict(value), checked_binding) if key == "input" else to_dict(value)
         scene.values[key] |= given
         scene.sources |= {pointer(key, name): file for name in given}
     elif key == "entities":
@@ -142,16 +142,6 @@ def _each(values: dict[Any, Any], convert: Callable[[Any], Any]) -> dict[Any, An
 
 def _path_text(value: Any) -> str:
     return to_text(os.fspath(value) if isinstance(value, os.PathLike) else value)
-
-
-def _binding(value: Any) -> dict[str, Any]:
-    def convert(item: tuple[Any, Any]) -> Any:
-        key, given = item
-        if key not in BINDING_KEYS:
-            raise Invalid(unknown("key", key, BINDING_KEYS))
-        return to_text(given) if key == "axis" else list(_each(dict(enumerate(to_list(given))), to_text).values())
-
-    return _each({key: (key, given) for key, given in to_dict(value).items()}, convert)
 
 
 KEYS = (

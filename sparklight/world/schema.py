@@ -5,6 +5,7 @@ from typing import Any
 from sparklight._state.fields import Access, Field, Kind, Layout, Rule
 from sparklight._state.layouts import MAX_ENTITIES
 from sparklight.game import features
+from sparklight.game.controls import bindings
 from sparklight.game.feature import named
 from sparklight.world.dimensions import DIMENSIONS, Dimensions
 from sparklight.world.layouts import BACKDROP
@@ -28,7 +29,7 @@ MEANINGS = {
     "assets": "The folder of textures. Unless given, the scene's own.",
     "scripts": "Python files that declare components, resources and systems.",
     "camera": "What pictures show. Its fields depend on `dimensions`.",
-    "input": "For each action, the `positive` and `negative` keys or buttons, and an `axis`.",
+    "input": "For each action, the `positive` and `negative` keys or buttons, an `axis`, and which `pad`.",
     "resources": "Named JSON values: game state that belongs to no entity.",
     "entities": "A list of objects, each with an optional unique `name` and its `components`.",
     "$schema": "Ignored. It tells an editor where this schema is.",
@@ -67,7 +68,6 @@ def scene_schema() -> Schema:
             "description": {},
         }
     )
-    binding = _object({"positive": _TEXTS, "negative": _TEXTS, "axis": _TEXT})
     keys: dict[str, Schema] = {
         "version": {"const": 1},
         "extends": _TEXT,
@@ -77,7 +77,7 @@ def scene_schema() -> Schema:
         "assets": _TEXT,
         "scripts": _TEXTS,
         "camera": {"type": "object"},
-        "input": {"type": "object", "additionalProperties": binding},
+        "input": {"type": "object", "additionalProperties": bindings.schema()},
         "resources": {"type": "object"},
         "entities": {"type": "array", "items": entity, "maxItems": MAX_ENTITIES},
     }

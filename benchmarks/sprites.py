@@ -1,13 +1,19 @@
-"""Times `render_frame` on rotated, blended, textured sprites: `python benchmarks/sprites.py`."""
+"""Times `render_frame` on rotated, blended, textured sprites: `python benchmarks/sprites.py`. Exit 1 on a miss.
+
+The peer is pygame-ce, which rotates each sprite and then draws them all with `fblits`.
+"""
 
 import math
 import random
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
+import pygame
 from PIL import Image
+from targets import Scoreboard
 
 import sparklight as sl
 
@@ -33,19 +39,46 @@ def scattered_sprites(folder: Path, count: int, side: int, texture_filter: str) 
     return sl.World({"version": 1, "camera": {"zoom": 1}, "entities": entities}, base_dir=folder)
 
 
-def measure(count: int = 1000, side: int = 32, texture_filter: str = "nearest") -> float:
-    """The median milliseconds a frame."""
-    seconds = []
+def pygame_painter(world: sl.World, folder: Path) -> Callable[[], object]:
+    screen = pygame.Surface((WIDTH, HEIGHT))
+    image = pygame.image.load(folder / "noise.png").convert(pygame.Surface((1, 1), pygame.SRCALPHA))
+    centres = (world.column(sl.Transform, "position") * (1, -1) + (WIDTH / 2, HEIGHT / 2)).tolist()
+    angles = [math.degrees(angle) for angle in world.column(sl.Transform, "rotation")]
+    turn = pygame.transform.rotate
+    corners = [
+        (angle, turn(image, angle).get_rect(center=at).topleft) for angle, at in zip(angles, centres, strict=True)
+    ]
+
+    def paint() -> None:
+        screen.fill(0)
+        screen.fblits([(turn(image, angle), corner) for angle, corner in corners])
+
+    return paint
+
+
+def measure(count: int, side: int, texture_filter: str) -> tuple[float, float]:
+    """The median milliseconds a frame, here and in pygame, from interleaved rounds."""
     with tempfile.TemporaryDirectory() as folder:
         world = scattered_sprites(Path(folder), count, side, texture_filter)
-        for _ in range(51):
-            start = time.perf_counter()
-            sl.render_frame(world, WIDTH, HEIGHT)
-            seconds.append(time.perf_counter() - start)
-    return 1000 * statistics.median(seconds)
+        painters = (lambda: sl.render_frame(world, WIDTH, HEIGHT), pygame_painter(world, Path(folder)))
+        seconds: tuple[list[float], ...] = ([], [])
+        for _ in range(31):
+            for paint, times in zip(painters, seconds, strict=True):
+                start = time.thread_time()
+                paint()
+                times.append(time.thread_time() - start)
+    return 1000 * statistics.median(seconds[0]), 1000 * statistics.median(seconds[1])
+
+
+def main() -> None:
+    board = Scoreboard()
+    print(f"{WIDTH}×{HEIGHT}, {sl.build_info()['simd']}")
+    board.at_most("1,000 sprites of 32×32, in ms", measure(1000, 32, "nearest")[0], 4)
+    print(f"the same with the linear filter: {measure(1000, 32, 'linear')[0]:.2f} ms")
+    ours, theirs = measure(10_000, 16, "nearest")
+    board.at_least("10,000 of 16×16, times pygame's speed", theirs / ours, 4, f"{ours:.1f} and {theirs:.1f} ms")
+    board.exit()
 
 
 if __name__ == "__main__":
-    print(f"{WIDTH}x{HEIGHT}, {sl.build_info()['simd']}")
-    for count, side, texture_filter in [(1000, 32, "nearest"), (1000, 32, "linear"), (10_000, 16, "nearest")]:
-        print(f"{count:6} sprites of {side}x{side}, {texture_filter:7} {measure(count, side, texture_filter):6.2f} ms")
+    main()

@@ -8,7 +8,9 @@ from libc.string cimport memset
 from sparklight._raster.brush cimport Brush, Spans, TexelAxis
 from sparklight._raster.canvas cimport Canvas, View, clamp, column_of, first_past, row_of
 from sparklight._raster.coverage cimport Axis, Placement, cover_ellipse, cover_rect
-from sparklight._raster.draw_list cimport SPRITE_CIRCLE, SPRITE_FLIP_X, SPRITE_FLIP_Y, SPRITE_LINEAR, SpriteRow
+from sparklight._raster.draw_list cimport (
+    SPRITE_CIRCLE, SPRITE_FLIP_X, SPRITE_FLIP_Y, SPRITE_LINEAR, SPRITE_TRANSPOSE, SpriteRow,
+)
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
 from sparklight.dmath cimport c_sin_cos
 
@@ -107,13 +109,16 @@ cdef inline void map_texture(
 ) noexcept nogil:
     cdef Extent x = Extent(0, texture.width, texture.width, row.flags & SPRITE_FLIP_X)
     cdef Extent y = Extent(0, texture.height, texture.height, row.flags & SPRITE_FLIP_Y)
+    cdef Axis across = place.across, down = place.down
+    if row.flags & SPRITE_TRANSPOSE:
+        across, down, x.is_flipped, y.is_flipped = down, across, y.is_flipped, x.is_flipped
     if row.region[2] != 0:
         x.start, y.start, x.length, y.length = row.region[0], row.region[1], row.region[2], row.region[3]
     brush.linear = row.flags & SPRITE_LINEAR
     brush.left = place.left
     brush.texture_width = texture.width
-    cdef int32_t first_column = map_texels(view, place, spans, place.across, x, brush.linear, &brush.u)
-    cdef int32_t first_row = map_texels(view, place, spans, place.down, y, brush.linear, &brush.v)
+    cdef int32_t first_column = map_texels(view, place, spans, across, x, brush.linear, &brush.u)
+    cdef int32_t first_row = map_texels(view, place, spans, down, y, brush.linear, &brush.v)
     brush.texels = texture.texels + first_row * texture.width + first_column
 
 

@@ -12,10 +12,13 @@ COMMANDS = {
     "gate": "Show that a commit gives the same bits on several architectures.",
     "hunt": "Find state that leaks from one scenario into the next.",
     "lint": "Find what breaks determinism in a game's Python.",
+    "new": "Write a small game, with its tests, to start from.",
     "pins": "Check or update the pinned hashes of the built-in cases.",
+    "play": "Play a game in a window, or watch a scenario or a replay.",
     "replay": "Verify a recording, seek in it, or turn it into a test or a video.",
     "run": "Play scenarios and report what held.",
     "schemas": "Write or check the JSON Schemas of scenes and scenarios.",
+    "shot": "Save a picture of a scene.",
     "snapshot": "Verify a snapshot file against its recipe.",
 }
 

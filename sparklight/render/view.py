@@ -36,10 +36,12 @@ def aim_at(width: int, height: int, overrides: object = None) -> Aim:
     """For `World.drawing`: what a picture of this size shows, with these fields in place of the camera's own."""
 
     def aim(own: Mapping[str, Any], view: Size | None) -> Sight:
+        port = fit(view, width, height)
+        scale, size = overlay_camera(view, port).zoom, (port.width, port.height)
         if "zoom" not in own:
-            return Sight(choose_perspective(own, overrides)._asdict())
+            return Sight(choose_perspective(own, overrides)._asdict(), None, scale, size)
         x, y, zoom = choose_camera(own, overrides)
         across, down = ((side / 2 + 1) / zoom for side in view or (width, height))
-        return Sight({"position": [x, y], "zoom": zoom}, (x - across, y - down, x + across, y + down))
+        return Sight({"position": [x, y], "zoom": zoom}, (x - across, y - down, x + across, y + down), scale, size)
 
     return aim

@@ -29,6 +29,8 @@ class Sight(NamedTuple):
 
     camera: Mapping[str, Any]
     bounds: Bounds | None = None  # In 2D.
+    scale: float = 1  # The picture's pixels for each of the UI's.
+    size: Size | None = None  # The picture's, less its black bars.
 
 
 Aim = Callable[[Mapping[str, Any], Size | None], Sight]  # It is given the world's camera and view.
@@ -69,8 +71,8 @@ class Sheet:
         self.view, self.wants_ui = view_of(core), ui
         self.size = self.view or DEFAULT_VIEW
         self.sight = aim(self.camera, self.view) if aim else Sight(self.camera)
-        self.sprites: list[bytes] = []
-        self.instances: list[bytes] = []
+        self.sprites: list[bytes | memoryview] = []
+        self.instances: list[bytes | memoryview] = []
         self.overlay: list[bytes] = []
         self.models: list[Model] = []
         self.warnings: list[str] = []

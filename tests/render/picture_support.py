@@ -29,12 +29,13 @@ class Sprite:
     flip_x: bool = False
     flip_y: bool = False
     linear: bool = False
+    transposed: bool = False
 
     def geometry(self):
         return np.float32([*self.position, self.rotation, *self.size, *self.offset]).tolist()
 
     def row(self):
-        flags = self.circle | self.flip_x << 1 | self.flip_y << 2 | self.linear << 3
+        flags = self.circle | self.flip_x << 1 | self.flip_y << 2 | self.linear << 3 | self.transposed << 4
         return struct.pack("7fI6i2I", *self.geometry(), self.color, self.layer, self.texture, *self.region, flags, 0)
 
 
@@ -46,8 +47,11 @@ def stand_in(sprites=(), textures=(), assets=Path(), position=(0, 0), zoom=1):
         assets=assets,
         background=int.from_bytes(bytes(BACKGROUND)),
         camera={"position": list(position), "zoom": zoom},
+        view=None,
+        overlay=b"",
+        warnings=[],
     )
-    return SimpleNamespace(drawing=lambda: drawing)
+    return SimpleNamespace(drawing=lambda *_: drawing)
 
 
 def render(sprites=(), size=(8, 8), **world):
@@ -94,8 +98,8 @@ def reference(sprites, size, textures=(), position=(0, 0), zoom=1, nudge=(0, 0))
 
 def sample(texture, sprite, across, down):
     left, top, width, height = sprite.region if sprite.region[2] else (0, 0, texture.shape[1], texture.shape[0])
-    u = (0.5 + (-across if sprite.flip_x else across)) * width
-    v = (0.5 + (-down if sprite.flip_y else down)) * height
+    u, v = 0.5 + (-across if sprite.flip_x else across), 0.5 + (-down if sprite.flip_y else down)
+    u, v = (v * width, u * height) if sprite.transposed else (u * width, v * height)
 
     def texel(u, v):
         column = np.clip(left + np.clip(np.floor(u), 0, width - 1), 0, texture.shape[1] - 1)

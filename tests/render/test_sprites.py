@@ -169,3 +169,12 @@ def test_rows_of_any_bits_draw_alike_on_every_path(tmp_path, monkeypatch):
 def test_a_broken_draw_list_is_refused(rows):
     with pytest.raises(ValueError, match=r"whole rows|names texture 0"):
         render(rows)
+
+
+@pytest.mark.parametrize(("flip_x", "flip_y"), list(itertools.product((False, True), repeat=2)))
+def test_a_transposed_texture_is_flipped_afterwards(tmp_path, flip_x, flip_y):
+    texture = np.full((2, 4, 4), 255)
+    texture[..., 0] = np.arange(8).reshape(2, 4)
+    sprite = Sprite(size=(2, 4), texture=0, transposed=True, flip_x=flip_x, flip_y=flip_y)
+    frame = render([sprite], (2, 4), **save_textures(tmp_path, texture))
+    assert (frame.pixels[..., 0] == texture[..., 0].T[:: -1 if flip_y else 1, :: -1 if flip_x else 1]).all()

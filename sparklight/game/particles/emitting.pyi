@@ -1,0 +1,3 @@
+from sparklight._core import Core
+
+def step_particles(core: Core) -> None: ...

@@ -4,13 +4,15 @@ from sparklight.game.animation.layouts import FEATURE as ANIMATION
 from sparklight.game.controls.layouts import FEATURE as CONTROLS
 from sparklight.game.crowds.layouts import FEATURE as CROWDS
 from sparklight.game.particles.layouts import FEATURE as PARTICLES
+from sparklight.game.prefabs.layouts import FEATURE as PREFABS
 from sparklight.game.saves.layouts import FEATURE as SAVES
 from sparklight.game.sound.layouts import FEATURE as SOUND
 from sparklight.game.tiles.layouts import FEATURE as TILES
 from sparklight.game.ui.layouts import FEATURE as UI
 from sparklight.game.view.layouts import FEATURE as VIEW
 
-FEATURES = (VIEW, CONTROLS, SAVES, TILES, CROWDS, ANIMATION, PARTICLES, SOUND, UI)
+# Saves come last, so that a slot is written only once every other stage has succeeded.
+FEATURES = (VIEW, CONTROLS, TILES, CROWDS, ANIMATION, PARTICLES, SOUND, UI, PREFABS, SAVES)
 
 SINGLES = {layout.name: layout for each in FEATURES for layout in each.singles}
 LISTS = {layout.name: layout for each in FEATURES for layout in each.lists}

@@ -493,6 +493,109 @@ class Sprite(BuiltIn):
     visible: bool
     """False hides it."""
 
+class Emitter(BuiltIn):
+    """Gives off particles, which collide with nothing."""
+
+    def __init__(
+        self,
+        *,
+        burst: int = ...,
+        rate: float = ...,
+        texture: str | None = ...,
+        lifetime: Iterable[float] = ...,
+        speed: Iterable[float] = ...,
+        spin: Iterable[float] = ...,
+        spread: float = ...,
+        drag: float = ...,
+        size: float = ...,
+        end_size: float | None = ...,
+        variety: float = ...,
+        color: str = ...,
+        end_color: str | None = ...,
+        shape: Literal["rect", "circle", "box", "sphere"] = ...,
+        filter: Literal["nearest", "linear"] = ...,
+        once: bool = ...,
+        unlit: bool = ...,
+        direction: Iterable[float] = ...,
+        offset: Iterable[float] = ...,
+        area: Iterable[float] = ...,
+        acceleration: Iterable[float] = ...,
+        region: Iterable[int] | None = ...,
+        layer: int = ...,
+    ) -> None: ...
+    burst: int
+    """So many are born in the next step, and then it is 0."""
+    rate: float
+    """Births a second."""
+    @property
+    def alive(self) -> int:
+        """How many there are."""
+    texture: str | None
+    """An image file, from the scene's `assets` folder."""
+    @property
+    def lifetime(self) -> tuple[float, float]:
+        """`[low, high]`. Seconds, rounded to whole steps, from 1 to 65,535 of them."""
+    @lifetime.setter
+    def lifetime(self, value: Iterable[float]) -> None: ...
+    @property
+    def speed(self) -> tuple[float, float]:
+        """`[low, high]`. At birth."""
+    @speed.setter
+    def speed(self, value: Iterable[float]) -> None: ...
+    @property
+    def spin(self) -> tuple[float, float]:
+        """`[low, high]`. Radians a second. Unless both are 0, each also starts at a random angle."""
+    @spin.setter
+    def spin(self, value: Iterable[float]) -> None: ...
+    spread: float
+    """The widest angle from `direction`. π is all around."""
+    drag: float
+    """Slows them, as a body's `linear_damping` does."""
+    size: float
+    """Full width at birth."""
+    end_size: float | None
+    """At death. Unless given, `size`."""
+    variety: float
+    """From 0 to 1: each is smaller by up to this share."""
+    color: str
+    """At birth. It tints a texture."""
+    end_color: str | None
+    """At death. Unless given, `color`."""
+    shape: Literal["rect", "circle", "box", "sphere"]
+    filter: Literal["nearest", "linear"]
+    """How texels are sampled."""
+    once: bool
+    """The entity is removed when it has no particles, no `rate` and no `burst`."""
+    unlit: bool
+    """False lets lights shade them."""
+    @property
+    def direction(self) -> _Vector:
+        """It turns with the entity."""
+    @direction.setter
+    def direction(self, value: Iterable[float]) -> None: ...
+    @property
+    def offset(self) -> _Vector:
+        """From the entity's origin. It turns with it."""
+    @offset.setter
+    def offset(self, value: Iterable[float]) -> None: ...
+    @property
+    def area(self) -> _Vector:
+        """The size of a box around that point, in which they are born."""
+    @area.setter
+    def area(self, value: Iterable[float]) -> None: ...
+    @property
+    def acceleration(self) -> _Vector:
+        """In the world's frame. Gravity does not pull them."""
+    @acceleration.setter
+    def acceleration(self, value: Iterable[float]) -> None: ...
+    @property
+    def region(self) -> tuple[int, int, int, int] | None:
+        """The part of the texture to draw: `[x, y, w, h]` in texels, from its top left."""
+    @region.setter
+    def region(self, value: Iterable[int] | None) -> None: ...
+    layer: int
+    """They are drawn over its sprites."""
+
 class Sound(BuiltIn):
     """Music or another lasting sound, which a window plays for as long as the entity has it."""
 
@@ -524,6 +627,17 @@ class Sound(BuiltIn):
     """It comes from the entity's Transform."""
     while_paused: bool
     """False holds it while `/paused` is true."""
+
+class Instance(BuiltIn):
+    """Marks the entities of a prefab's instance, so that they can be found and removed together."""
+
+    def __init__(
+        self,
+        *,
+        name: str,
+    ) -> None: ...
+    name: str
+    """The instance's name, or for an unnamed one, its root's `#id`."""
 
 class Vehicle(BuiltIn):
     """Makes a dynamic body a car. It comes with four wheels, unless it is given some."""
@@ -839,6 +953,8 @@ __all__ = [
     "Body",
     "Character",
     "Collider",
+    "Emitter",
+    "Instance",
     "Joint",
     "Light",
     "Mesh",

@@ -50,14 +50,19 @@ cdef View make_view(int width, int height, double x, double y, double zoom) noex
 
 
 cdef class Canvas:
-    """Draws into `pixels`, from `new_pixels`, with a paint module's kernel. For one thread at a time."""
+    """Draws into `pixels`, from `new_pixels`, with a paint module's kernel. For one thread at a time.
 
-    def __cinit__(self, bytearray pixels not None, int width, int height, double x, double y, double zoom, paint):
-        if len(pixels) != 4 * pixel_count(width, height):
-            raise ValueError(f"these are not the pixels of a {width}x{height} image")
-        self.pixels = memoryview(pixels)  # While it lives, the memory cannot move.
+    `pixels` is None for a kernel that paints somewhere else.
+    """
+
+    def __cinit__(self, bytearray pixels, int width, int height, double x, double y, double zoom, paint):
+        cdef Py_ssize_t size = 4 * pixel_count(width, height)
+        if pixels is not None:
+            if len(pixels) != size:
+                raise ValueError(f"these are not the pixels of a {width}x{height} image")
+            self.pixels = memoryview(pixels)  # While it lives, the memory cannot move.
+            self.spans.pixels = <uint32_t *>PyByteArray_AsString(pixels)
         self.span_memory = bytearray(2 * height * sizeof(int32_t))
-        self.spans.pixels = <uint32_t *>PyByteArray_AsString(pixels)
         self.spans.image_width = width
         self.spans.starts = <int32_t *>PyByteArray_AsString(self.span_memory)
         self.spans.ends = self.spans.starts + height

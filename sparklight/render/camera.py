@@ -25,6 +25,14 @@ class Perspective(NamedTuple):
     fov_y: float
 
 
+IN_PIXELS = Camera(0, 0, 1)
+
+
+def flat_camera(camera: Camera | Perspective) -> Camera:
+    """What flat shapes are seen through. Over a 3D picture, they lie in pixels from its centre."""
+    return camera if isinstance(camera, Camera) else IN_PIXELS
+
+
 def choose_camera(own: Mapping[str, object], overrides: object) -> Camera:
     """The world's own camera, with the caller's fields in place of its own."""
     fields = _merged(own, overrides, '{"position": [0, 0], "zoom": 20}')

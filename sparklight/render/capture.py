@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from sparklight._raster.canvas import MAX_SIDE
-from sparklight.errors import SparklightError
 from sparklight.render import arguments, software
 from sparklight.render.camera import Camera, Perspective, choose_camera, choose_perspective
-from sparklight.render.debug import DebugDrawing, draw, revealing_camera
+from sparklight.render.debug import DebugDrawing, revealing_camera
 from sparklight.render.frame import Frame
-from sparklight.render.view import aim_at, fit, overlay_camera
+from sparklight.render.shot import Drawing, Scenery, Shot
+from sparklight.render.view import aim_at
 from sparklight.world.drawing import Aim
 from sparklight.world.scenery import CAMERA
 
@@ -17,7 +17,7 @@ _DEFAULT_VIEW = {key: CAMERA.fields[key].default for key in ("position", "target
 
 
 class Drawable(Protocol):
-    def drawing(self, aim: Aim | None = None, ui: bool = False) -> software.Drawing | software.Scenery: ...
+    def drawing(self, aim: Aim | None = None, ui: bool = False) -> Drawing | Scenery: ...
     def debug_drawing(self) -> DebugDrawing: ...
 
 
@@ -38,9 +38,7 @@ def render_frame(
     """
     width = arguments.whole_number("width", width, 1, MAX_SIDE)
     height = arguments.whole_number("height", height, 1, MAX_SIDE)
-    if renderer == "gl":
-        raise SparklightError("E_RENDERER_UNAVAILABLE", 'this build has no "gl" renderer; use "software"')
-    if renderer != "software":
+    if renderer not in ("software", "gl"):
         raise arguments.bad_value("renderer", '"software" or "gl"', renderer)
     if not hasattr(world, "drawing"):
         raise arguments.bad_value("world", "a World", world)
@@ -48,27 +46,19 @@ def render_frame(
         if not isinstance(flag, bool):
             raise arguments.bad_value(name, "True or False", flag)
     drawing = world.drawing(aim_at(width, height, camera), ui)
-    port = fit(drawing.view, width, height)
-    chosen: Camera | Perspective
-    if isinstance(drawing, software.Scenery):
-        chosen = choose_perspective(drawing.camera, camera)
-        frame = software.draw_scenery(drawing, port.width, port.height, chosen)
-    else:
-        chosen = choose_camera(drawing.camera, camera)
-        chosen = chosen._replace(zoom=chosen.zoom * port.scale)
-        frame = software.draw(drawing, port.width, port.height, chosen)
-    if debug:
-        draw(world.debug_drawing(), frame, chosen)
-    if drawing.overlay:
-        software.draw_rows(drawing, drawing.overlay, frame, overlay_camera(drawing.view, port))
-    return frame._letterboxed(width, height)
+    shot = Shot(drawing, width, height, camera, world.debug_drawing() if debug else None)
+    if renderer == "gl":
+        from sparklight.render.gl import offscreen
+
+        return offscreen.draw(shot)
+    return software.draw(shot)
 
 
 def render_evidence(world: Drawable, width: int, height: int) -> Frame:
     """A picture that explains a failure. With nothing to show, it is of the physics, wherever the bodies are."""
     drawing = world.drawing()
     own: Camera | Perspective
-    if isinstance(drawing, software.Scenery):
+    if isinstance(drawing, Scenery):
         is_blind = drawing.camera["position"] == drawing.camera["target"]
         own = choose_perspective(drawing.camera, _DEFAULT_VIEW if is_blind else None)
         if drawing.instances:

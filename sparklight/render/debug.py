@@ -1,12 +1,14 @@
 """Draws physics over a picture, and finds a camera that shows it."""
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple, Protocol
 
+from sparklight._raster.canvas import Canvas
+from sparklight._raster.overlay import draw_overlay
 from sparklight.dmath import sin_cos, sqrt
-from sparklight.render.camera import Camera, Perspective
-from sparklight.render.frame import Frame
+from sparklight.render.camera import IN_PIXELS, Camera, Perspective, flat_camera
 
 _VEIL = 0x0B0D12A0  # The default background, so that thin lines show over any art.
 _LEAST_PIXELS = 8  # Across the largest body, for it to count as shown.
@@ -33,10 +35,12 @@ class _Extent(NamedTuple):
         return tuple((low + high) / 2 for low, high in zip(self.low, self.high, strict=True))
 
 
-def draw(drawing: DebugDrawing, frame: Frame, camera: Camera | Perspective) -> None:
-    lines, polygons, points = drawing.rows(camera, frame.width, frame.height)
-    frame._veil(_VEIL)
-    frame.overlay(lines=lines, polygons=polygons, points=points)
+def draw(
+    drawing: DebugDrawing, canvas_for: Callable[[Camera], Canvas], camera: Camera | Perspective, width: int, height: int
+) -> None:
+    veil = struct.pack("5fI", -width, 0, width, 0, 2 * height, _VEIL)
+    draw_overlay(canvas_for(IN_PIXELS), veil, b"", b"")
+    draw_overlay(canvas_for(flat_camera(camera)), *drawing.rows(camera, width, height))
 
 
 def revealing_camera(drawing: DebugDrawing, own: Camera | Perspective, width: int, height: int) -> Camera | Perspective:

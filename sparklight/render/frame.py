@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import struct
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -90,11 +89,6 @@ class Frame:
             start = 4 * ((row + (height - self._height) // 2) * width + (width - self._width) // 2)
             outer._memory[start : start + size] = rows[row * size : (row + 1) * size]
         return outer
-
-    def _veil(self, color: int) -> None:
-        """Blends 0xRRGGBBAA over every pixel."""
-        band = struct.pack("5fI", -self._width, 0, self._width, 0, 2 * self._height, color)
-        draw_overlay(self._canvas(Camera(0, 0, 1)), band, b"", b"")
 
 
 def kernel(name: str) -> ModuleType:

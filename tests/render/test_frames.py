@@ -41,7 +41,6 @@ def test_bad_sides_are_refused(side):
 @pytest.mark.parametrize(
     ("options", "code", "words"),
     [
-        ({"renderer": "gl"}, "E_RENDERER_UNAVAILABLE", "software"),
         ({"renderer": "vulkan"}, "E_BAD_VALUE", "vulkan"),
         ({"camera": 3}, "E_BAD_VALUE", "dict"),
         ({"camera": {"zom": 3}}, "E_BAD_VALUE", "did you mean 'zoom'"),

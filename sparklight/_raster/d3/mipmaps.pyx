@@ -58,3 +58,13 @@ cdef class Mipmaps:
                     for x in range(levels[level].width):
                         merge_texels(levels[level - 1], levels[level], x, y)
         leave_float_mode(mode)
+
+    @property
+    def levels(self):
+        """The RGBA bytes, the width and the height of each, from the largest."""
+        return [(bytes(rgba), self.pyramid.levels[i].width, self.pyramid.levels[i].height)
+                for i, rgba in enumerate(self.memory)]
+
+    @property
+    def has_clear_texels(self):
+        return self.pyramid.has_clear_texels

@@ -1,6 +1,7 @@
 """Finding the files that users name, and writing files so that no reader sees half of one."""
 
 import os
+import re
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +34,12 @@ def _spelling_on_disk(folder: Path, name: str) -> str:
             if unicodedata.normalize("NFC", entry.name) == wanted:
                 return entry.name
     return name
+
+
+def split_color_key(name: str) -> tuple[str, bytes]:
+    """A texture's file, and the RGB bytes of the `#rrggbb` that may follow its suffix."""
+    found = re.fullmatch(r"(.+\.\w+)#([0-9a-fA-F]{6})", name) if "#" in name else None
+    return (found[1], bytes.fromhex(found[2])) if found else (name, b"")
 
 
 def write_atomic(path: Path, data: bytes) -> None:

@@ -49,7 +49,7 @@ _HINTS = (
 
 def read_json(path: Path, io_code: str, schema_code: str) -> Any:
     """The file's value. An unreadable file raises `io_code`, bad text `schema_code`, and too much `E_LIMIT`."""
-    data = _read_bytes(path, io_code)
+    data = read_bytes(path, io_code)
     try:
         with _collector_paused():
             return _parse(_decode(data))
@@ -90,7 +90,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _read_bytes(path: Path, io_code: str) -> bytes:
+def read_bytes(path: Path, io_code: str) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sparklight._raster.d3.mipmaps import Mipmaps
 from sparklight.errors import SparklightError
+from sparklight.files import split_color_key
 
 
 class _Texels(NamedTuple):
@@ -33,9 +34,14 @@ class TextureCache:
         self._lock = threading.Lock()
 
     def load(self, path: Path) -> Texture | None:
-        """None if there is no such file. One that cannot be read is E_IMAGE_IO, and one too large E_LIMIT."""
+        """None if there is no such file. One that cannot be read is E_IMAGE_IO, and one too large E_LIMIT.
+
+        A name that ends in `#rrggbb` is the file before that, with its texels of that colour made clear.
+        """
+        name, color_key = split_color_key(path.name)
+        file = path.parent / name
         try:
-            status = path.stat()
+            status = file.stat()
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return None
         except OSError as error:
@@ -48,7 +54,9 @@ class TextureCache:
 
         from sparklight.render.images import read_image
 
-        pixels = read_image(path)
+        pixels = read_image(file)
+        if color_key:
+            pixels = pixels * (pixels[..., :3] != list(color_key)).any(axis=2, keepdims=True)
         texture = Texture(pixels.tobytes(), pixels.shape[1], pixels.shape[0])
         with self._lock:
             if path in self._entries:

@@ -19,6 +19,8 @@ from sparklight._physics import effects as _effects
 from sparklight._state.journal import PATH
 from sparklight._state.problems import Invalid, gathered, shown
 from sparklight.errors import SparklightError
+from sparklight.game.feature import named
+from sparklight.game.tiles import layouts as _tiles
 from sparklight.jsonfile import pointer
 from sparklight.world import parents
 
@@ -26,7 +28,8 @@ from sparklight.world import parents
 REMOVED = object()
 
 cdef str EXPECTED_COMPONENTS = 'expected components by name, as in {"Body": {}}, or objects such as sl.Body()'
-cdef object removed = REMOVED
+cdef object removed = REMOVED, TILE_MAP = _tiles.TILE_MAP
+cdef frozenset SHAPING = _tiles.SHAPING
 cdef int WAKE = _effects.WAKE, UNCHECKED = _effects.WAKE | _effects.POSE | _effects.PARENT
 
 
@@ -122,6 +125,8 @@ cpdef dict stage(Core core, int64_t slot, components, bint replaces_all=False, e
         keep_character_kinematic(core, slot, staged, replaces_all)
         if concerns_vehicle(core, slot, staged):
             core.program.keep_vehicle_whole(core, slot, staged, replaces_all)
+        if concerns_tile_map(core, slot, staged):
+            named("tiles.upkeep:keep_map_whole")(core, slot, staged)
         keep_structure(core, slot, staged, replaces_all)
         keep_surfaces_still(core, slot, staged)
         if staged.get(core.joint) and staged[core.joint][0] is not None:
@@ -145,6 +150,11 @@ cdef bint concerns_vehicle(Core core, int64_t slot, dict staged) except -1:
         if component is not None and component.needs_transform and (component in staged or component.has(slot)):
             return True
     return False
+
+
+cdef bint concerns_tile_map(Core core, int64_t slot, dict staged) except -1:
+    cdef Component maps = core.built_in.get("TileMap")
+    return maps is not None and (maps in staged or (maps.has(slot) and core.built_in["Collider"] in staged))
 
 
 cdef int keep_character_kinematic(Core core, int64_t slot, dict staged, bint replaces_all) except -1:
@@ -319,7 +329,22 @@ cpdef int break_joint(Core core, uint32_t slot, str cause) except -1:
 cdef bint is_direct(Component component, Cell cell) noexcept:
     """Whether a value can go straight into the row, as it bears on no other field or component."""
     cdef bint is_structural = cell.effects and (cell.kind == KIND_ENTITY or cell.kind == KIND_ENUM)
-    return not (cell.read_only or cell is component.codec.variant or is_structural)
+    return not (cell.read_only or cell is component.codec.variant or is_structural or shapes_tiles(cell))
+
+
+cdef inline bint shapes_tiles(Cell cell) noexcept:
+    return cell.layout is TILE_MAP and cell.key in SHAPING
+
+
+cdef int leave_tiles_alone(Core core, Component component, uint32_t found, Cell cell) except -1:
+    """Refuses a direct edit that would put a TileMap and its Collider out of step."""
+    if shapes_tiles(cell):
+        raise Invalid("the map's colliders follow from this field, so set it for each entity, not as a column")
+    cdef Component maps = core.built_in.get("TileMap") if component.many else None
+    if maps is not None and maps.has((<uint32_t*>row_data(component, found))[0] - 1):
+        if component is core.built_in["Collider"]:
+            raise Invalid(named("tiles.upkeep:OWNS_COLLIDER"))
+    return 0
 
 
 cdef bint differs(Cell cell, const uint8_t* row, const uint8_t* value) noexcept:
@@ -334,6 +359,7 @@ cdef inline void put_bytes(uint8_t* row, Cell cell, const uint8_t* value) noexce
 
 cdef int approve_cell(Core core, Component component, uint32_t found, Cell cell, const uint8_t* value) except -1:
     """Applies the checks that span several fields to the row as it would be."""
+    leave_tiles_alone(core, component, found, cell)
     if component.many and component.codec.variant is not None and cell.variants == ~0ULL:
         return 0  # A shape's checks read only its own fields.
     if cell.effects & ~UNCHECKED or (component.find_problem is not None and not component.codec.effects):

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from sparklight._core import Core
-from sparklight.files import resolve
+from sparklight.files import resolve, split_color_key
 from sparklight.world.layouts import LEVEL
 
 
@@ -20,6 +20,8 @@ def located(core: Core, names: list[str]) -> tuple[list[str], Path]:
 
 
 def _locate(name: str, assets: Path, inherited: list[Path]) -> str:
-    if os.path.lexists(resolve(assets, name)):
+    plain, _ = split_color_key(name)
+    if os.path.lexists(resolve(assets, plain)):
         return name
-    return next((str(file) for folder in inherited if os.path.lexists(file := resolve(folder, name))), name)
+    found = (str(file) for folder in inherited if os.path.lexists(file := resolve(folder, plain)))
+    return next((file + name.removeprefix(plain) for file in found), name)

@@ -493,6 +493,153 @@ class Sprite(BuiltIn):
     visible: bool
     """False hides it."""
 
+class TileMap(BuiltIn):
+    """A grid of [tiles](tiles.md), with its top left corner at the entity's origin. It makes the entity's Collider."""
+
+    def __init__(
+        self,
+        *,
+        rows: Any = ...,
+        tiles: Any = ...,
+        tilesets: Any = ...,
+        collider: Any = ...,
+        cell_size: Iterable[float] = ...,
+        solid: bool | None = ...,
+        color: str = ...,
+        layer: int = ...,
+        order: Literal["right-down", "right-up", "left-down", "left-up"] = ...,
+        filter: Literal["nearest", "linear"] = ...,
+        parallax: Iterable[float] = ...,
+        parallax_origin: Iterable[float] = ...,
+        repeat_x: bool = ...,
+        repeat_y: bool = ...,
+        visible: bool = ...,
+    ) -> None: ...
+    rows: Any
+    """From the top: strings with a character for each cell, or lists of numbers."""
+    tiles: Any
+    """What each character or number is: see [Tiles](tiles.md#tiles)."""
+    tilesets: Any
+    """Images of numbered pictures: see [Tilesets](tiles.md#tilesets)."""
+    collider: Any
+    """The Collider fields that its solid tiles share, such as `friction` or `layer`."""
+    @property
+    def cell_size(self) -> Vec2:
+        """In world units."""
+    @cell_size.setter
+    def cell_size(self, value: Iterable[float]) -> None: ...
+    solid: bool | None
+    """True makes tiles solid unless they say otherwise. False turns all its collision off."""
+    color: str
+    """Tints every tile."""
+    layer: int
+    """As a Sprite's. Within a layer, maps are drawn after sprites."""
+    order: Literal["right-down", "right-up", "left-down", "left-up"]
+    """The order in which cells are drawn, row by row. It shows where tiles overlap."""
+    filter: Literal["nearest", "linear"]
+    """How texels are sampled."""
+    @property
+    def parallax(self) -> Vec2:
+        """How fast its picture scrolls past. At 0 it goes with the camera."""
+    @parallax.setter
+    def parallax(self, value: Iterable[float]) -> None: ...
+    @property
+    def parallax_origin(self) -> Vec2:
+        """With the camera here, `parallax` moves nothing."""
+    @parallax_origin.setter
+    def parallax_origin(self, value: Iterable[float]) -> None: ...
+    repeat_x: bool
+    """Its picture repeats for ever to the left and right."""
+    repeat_y: bool
+    """The same, up and down."""
+    visible: bool
+    """False hides it. It still collides."""
+
+class MapLayer(BuiltIn):
+    """A layer of a [Tiled map](tiles.md#tiled-maps), or the map itself."""
+
+    def __init__(
+        self,
+        *,
+        kind: Literal["map", "group", "tiles", "objects", "image"] = ...,
+        name: str = ...,
+        type: str = ...,
+        id: int = ...,
+        properties: Any = ...,
+        group: Entity | str | None = ...,
+        size: Iterable[int] = ...,
+        tile_size: Iterable[int] = ...,
+    ) -> None: ...
+    kind: Literal["map", "group", "tiles", "objects", "image"]
+    """What it holds."""
+    name: str
+    """As in Tiled, where names need not be unique."""
+    type: str
+    """Its class in Tiled."""
+    id: int
+    """Its number among the map's layers."""
+    properties: Any
+    """Its custom properties."""
+    @property
+    def group(self) -> Entity | None:
+        """The group or map that it is in."""
+    @group.setter
+    def group(self, value: Entity | str | None) -> None: ...
+    @property
+    def size(self) -> tuple[int, int]:
+        """The map's columns and rows."""
+    @size.setter
+    def size(self, value: Iterable[int]) -> None: ...
+    @property
+    def tile_size(self) -> tuple[int, int]:
+        """The map's cells, in Tiled's pixels."""
+    @tile_size.setter
+    def tile_size(self, value: Iterable[int]) -> None: ...
+
+class MapObject(BuiltIn):
+    """An object of a [Tiled map](tiles.md#tiled-maps)."""
+
+    def __init__(
+        self,
+        *,
+        shape: Literal["rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "tile", "text"] = ...,
+        name: str = ...,
+        type: str = ...,
+        id: int = ...,
+        properties: Any = ...,
+        layer: Entity | str | None = ...,
+        size: Iterable[float] = ...,
+        points: Iterable[Iterable[float]] = ...,
+        text: str = ...,
+    ) -> None: ...
+    shape: Literal["rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "tile", "text"]
+    """What was drawn in Tiled."""
+    name: str
+    """As in Tiled, where names need not be unique."""
+    type: str
+    """Its class in Tiled."""
+    id: int
+    """Its number among the map's objects."""
+    properties: Any
+    """Its custom properties."""
+    @property
+    def layer(self) -> Entity | None:
+        """The layer that it is on."""
+    @layer.setter
+    def layer(self, value: Entity | str | None) -> None: ...
+    @property
+    def size(self) -> Vec2:
+        """Around the entity's origin, in world units."""
+    @size.setter
+    def size(self, value: Iterable[float]) -> None: ...
+    @property
+    def points(self) -> list[Vec2]:
+        """A polygon's or polyline's, in the entity's frame."""
+    @points.setter
+    def points(self, value: Iterable[Iterable[float]]) -> None: ...
+    text: str
+    """A text's."""
+
 class Emitter(BuiltIn):
     """Gives off particles, which collide with nothing."""
 
@@ -957,10 +1104,13 @@ __all__ = [
     "Instance",
     "Joint",
     "Light",
+    "MapLayer",
+    "MapObject",
     "Mesh",
     "Parent",
     "Sound",
     "Sprite",
+    "TileMap",
     "Transform",
     "Vehicle",
     "Wheel",

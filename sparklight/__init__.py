@@ -17,6 +17,7 @@ from sparklight.errors import SparklightError, SparklightWarning
 from sparklight.world import built_in
 from sparklight.world._events import Event
 from sparklight.world._findings import Contact, Hit, Overlap
+from sparklight.world._random import Random
 from sparklight.world._views import Entity
 from sparklight.world.built_in import *  # noqa: F403
 from sparklight.world.declarations import component, resource, system
@@ -26,6 +27,8 @@ from sparklight.world.snapshots import Snapshot
 from sparklight.world.world import World
 
 if TYPE_CHECKING:
+    from sparklight.game.crowds.navigation import FlowField, NavGrid, Route
+    from sparklight.game.crowds.neighbours import SpatialGrid
     from sparklight.render import Frame, check_golden, render_frame
     from sparklight.scenario import run_file, run_suite
     from sparklight.storage import Replay, load_snapshot, record, save_snapshot, verify_replay, verify_snapshot
@@ -33,10 +36,12 @@ if TYPE_CHECKING:
 # These load at first use, so that a world needs only the standard library.
 _LAZY = {
     "Frame": "sparklight.render",
+    "SpatialGrid": "sparklight.game.crowds.neighbours",
     "check_golden": "sparklight.render",
     "render_frame": "sparklight.render",
     "run_file": "sparklight.scenario",
     "run_suite": "sparklight.scenario",
+    **dict.fromkeys(("FlowField", "NavGrid", "Route"), "sparklight.game.crowds.navigation"),
     **dict.fromkeys(
         ("Replay", "load_snapshot", "record", "save_snapshot", "verify_replay", "verify_snapshot"), "sparklight.storage"
     ),
@@ -46,16 +51,21 @@ __all__ = [
     "Contact",
     "Entity",
     "Event",
+    "FlowField",
     "Frame",
     "Hit",
     "Hits",
+    "NavGrid",
     "Overlap",
     "Quat",
     "Ragdoll",
+    "Random",
     "Replay",
+    "Route",
     "Snapshot",
     "SparklightError",
     "SparklightWarning",
+    "SpatialGrid",
     "Vec2",
     "Vec3",
     "World",

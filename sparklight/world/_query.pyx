@@ -1,18 +1,27 @@
-"""Walks the entities that have some components, in entity order."""
+"""Walks the entities that have some components: all or a share, in entity order or in order of position."""
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SetItem
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from sparklight._core cimport Core, guard
+from sparklight._core cimport Core, clock_of, guard
 from sparklight._state.memory cimport sort_keys
-from sparklight._state.region cimport RowHeader, find_row, row_at
+from sparklight._state.region cimport RowHeader, component_of, find_row, row_at
 from sparklight._state.store cimport entity_at, id_of, slot_of
+from sparklight._state.values cimport to_integer, to_list, to_number
 from sparklight.world._views cimport Binding, binding_of, entity_in, view_of
 
+from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
+
+cdef object MOST_SHARES = 1 << 30
+
+
+cdef inline uint64_t* words(bytes packed) noexcept:
+    return <uint64_t*>PyBytes_AS_STRING(packed)
 
 
 cdef bytes owners_of(Component component):
@@ -49,13 +58,16 @@ cdef class Query:
 
     cdef Core core
     cdef list bindings
-    cdef bytes ids
+    cdef bytes noted  # Ids, of which those from `place` to `count` are still to come.
     cdef Py_ssize_t place, count
 
-    def __cinit__(self, Core core not None, tuple keys not None):
+    def __cinit__(self, Core core not None, tuple keys):
         cdef Component component, rarest = None
         cdef Py_ssize_t i
-        self.core, self.bindings = core, [binding_of(core, key) for key in keys]
+        self.core = core
+        if keys is None:  # `remainder` fills it in.
+            return
+        self.bindings = [binding_of(core, key) for key in keys]
         for binding in self.bindings:
             component = (<Binding>binding).component
             if component.is_single:
@@ -63,9 +75,9 @@ cdef class Query:
             if rarest is None or component.rows.count < rarest.rows.count:
                 rarest = component
         guard(core)
-        self.ids = all_slots(core) if rarest is None else owners_of(rarest)
-        cdef uint64_t* ids = <uint64_t*>PyBytes_AS_STRING(self.ids)
-        for i in range(len(self.ids) // 8):
+        self.noted = all_slots(core) if rarest is None else owners_of(rarest)
+        cdef uint64_t* ids = words(self.noted)
+        for i in range(len(self.noted) // 8):
             if self.matches(ids[i]):
                 ids[self.count] = id_of(&core.store.entities.rows, ids[i])
                 self.count += 1
@@ -79,7 +91,7 @@ cdef class Query:
         return True
 
     cdef inline int64_t slot_at(self, Py_ssize_t place) noexcept:
-        return slot_of(&self.core.store.entities.rows, (<uint64_t*>PyBytes_AS_STRING(self.ids))[place])
+        return slot_of(&self.core.store.entities.rows, words(self.noted)[place])
 
     def __iter__(self):
         return self
@@ -111,6 +123,143 @@ cdef class Query:
             found = find_row(binding.component.rows, slot)
             put(row, i + 1, view_of(self.core, binding, entity.id, found) if found else None)
         return row
+
+    cdef Query remainder(self):
+        """A query of its own for the entities that this one has yet to visit."""
+        guard(self.core)
+        cdef Query rest = Query.__new__(Query, self.core, None)
+        cdef Py_ssize_t place
+        rest.bindings, rest.noted = self.bindings, PyBytes_FromStringAndSize(NULL, 8 * (self.count - self.place))
+        for place in range(self.place, self.count):
+            if self.matches(self.slot_at(place)):
+                words(rest.noted)[rest.count] = words(self.noted)[place]
+                rest.count += 1
+        return rest
+
+    def _packed_ids(self, Core core):
+        if core is not self.core:
+            raise SparklightError("E_BAD_VALUE", "this query belongs to another world")
+        cdef Query rest = self.remainder()
+        return rest.noted[:8 * rest.count]
+
+    def ids(self):
+        """The ids of the entities that it has yet to visit, as a NumPy array."""
+        import numpy
+        return numpy.frombuffer(bytearray(self._packed_ids(self.core)), numpy.int64)
+
+    def staggered(self, n):
+        """One nth of its entities, and in the system's next run the next nth. Each keeps its place in the round."""
+        cdef uint32_t shares, slot
+        try:
+            shares = to_integer(n, 1, MOST_SHARES)
+        except Invalid as bad:
+            raise SparklightError("E_BAD_VALUE", f"staggered(): {bad.problems[0].message}") from None
+        cdef Query rest = self.remainder()
+        cdef uint32_t due = runs_so_far(self.core) % shares
+        cdef Py_ssize_t place, kept = 0
+        for place in range(rest.count):
+            slot = rest.slot_at(place)
+            # The quotients keep the shares even where kinds of entity were spawned in turns.
+            if (slot + slot // shares + slot // shares // shares) % shares == due:
+                words(rest.noted)[kept] = words(rest.noted)[place]
+                kept += 1
+        rest.count = kept
+        return rest
+
+    def by_position(self, *axes):
+        """Its entities in the order of some axes, such as "-y" and then "x". By default: x, then y, then z."""
+        names = "xyz"[:self.core.dimensions]
+        known = (*names, *[f"-{name}" for name in names])
+        for axis in axes:
+            if not isinstance(axis, str) or axis not in known:
+                message = f"by_position(): an axis is one of {', '.join(known)}, not {shown(axis)}"
+                raise SparklightError("E_BAD_VALUE", message)
+        cdef Query rest = self.remainder()
+        for axis in reversed(axes or names):
+            rest.sort(measure_along(rest, names.index(axis[len(axis) - 1]), -1 if len(axis) == 2 else 1))
+        return rest
+
+    def by_distance(self, point):
+        """Its entities from the nearest to a point to the farthest."""
+        cdef double[3] center = [0, 0, 0]
+        with self.core:
+            try:
+                parts = to_list(point)
+                if len(parts) != self.core.dimensions:
+                    raise Invalid(f"expected a point of {self.core.dimensions} numbers, not of {len(parts)}")
+                for axis, part in enumerate(parts):
+                    center[axis] = to_number(part)
+            except Invalid as bad:
+                raise SparklightError("E_BAD_VALUE", f"by_distance(): {bad.problems[0].message}") from None
+            rest = self.remainder()
+            (<Query>rest).sort(measure_from(rest, center))
+        return rest
+
+    cdef int sort(self, bytes measures) except -1:
+        """Orders the entities by a uint64 each, and keeps the order of equal ones. Each pass sorts by 32 bits."""
+        cdef bytes storage = PyBytes_FromStringAndSize(NULL, 24 * self.count)
+        cdef uint64_t* keys = words(storage)
+        cdef uint64_t* old_ids = keys + self.count
+        cdef uint64_t* old_measures = old_ids + self.count
+        cdef uint64_t used = 0
+        cdef Py_ssize_t i
+        cdef int shift
+        for i in range(self.count):
+            used |= words(measures)[i]
+        for shift in range(0, 64 if used >> 32 else 32, 32):
+            memcpy(old_ids, words(self.noted), 8 * self.count)
+            memcpy(old_measures, words(measures), 8 * self.count)
+            for i in range(self.count):
+                keys[i] = old_measures[i] >> shift << 32 | <uint64_t>i
+            sort_keys(keys, self.count)
+            for i in range(self.count):
+                words(self.noted)[i], words(measures)[i] = old_ids[<uint32_t>keys[i]], old_measures[<uint32_t>keys[i]]
+        return 0
+
+
+cdef uint64_t runs_so_far(Core core) noexcept:
+    """A count that goes up by one from each run of the system to its next."""
+    if core.turn is not None and (core.turn.while_paused or core.turn.every > 1):
+        return clock_of(core).frame // core.turn.every
+    return clock_of(core).unpaused_frames
+
+
+cdef const float* position_at(Query query, Py_ssize_t place) except NULL:
+    cdef Core core = query.core
+    cdef const uint8_t* row = <const uint8_t*>component_of(core.transform.rows, query.slot_at(place))
+    if row == NULL:
+        label = shown(core.label(words(query.noted)[place]))
+        raise SparklightError("E_PATH_NOT_FOUND", f"{label} has no Transform, so it has no position")
+    return <const float*>(row + core.transform.header_size)  # The position is its first field.
+
+
+cdef bytes measure_along(Query query, int axis, int sign):
+    """For each entity, an integer that sorts as its coordinate does."""
+    cdef bytes measures = PyBytes_FromStringAndSize(NULL, 8 * query.count)
+    cdef Py_ssize_t i
+    cdef uint32_t bits
+    cdef int64_t size
+    for i in range(query.count):
+        memcpy(&bits, position_at(query, i) + axis, 4)
+        size = bits & 0x7FFFFFFFU
+        words(measures)[i] = 0x80000000U + sign * (-size if bits >> 31 else size)
+    return measures
+
+
+cdef bytes measure_from(Query query, const double* center):
+    """For each entity, its squared distance, whose bits sort as it does."""
+    cdef bytes measures = PyBytes_FromStringAndSize(NULL, 8 * query.count)
+    cdef const float* position
+    cdef double square, gap
+    cdef Py_ssize_t i
+    cdef int axis
+    for i in range(query.count):
+        position, square = position_at(query, i), 0
+        for axis in range(query.core.dimensions):
+            gap = <double>position[axis] - center[axis]
+            square += gap * gap
+        memcpy(words(measures) + i, &square, 8)
+    return measures
 
 
 cdef inline int put(tuple row, Py_ssize_t index, item) except -1:

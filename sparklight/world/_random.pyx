@@ -1,14 +1,18 @@
 """Random streams that need no saving: each is made afresh from the seed, the frame, the system and its own key."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSize
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
 
 from sparklight._core cimport Core, clock_of, guard
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
-from sparklight._state.store cimport id_of
+from sparklight._state.store cimport SLOT_BITS, id_of
 from sparklight._state.values cimport to_integer, to_number
 from sparklight._state.vectors cimport new_vector
 from sparklight.dmath cimport c_sin_cos, c_sqrt
+from sparklight.world._splitmix cimport GOLDEN_RATIO, mix
 from sparklight.world._views cimport Entity
 
 from sparklight._state.problems import Invalid
@@ -20,108 +24,128 @@ cdef enum Family:
     OF_NUMBER = 2
     OF_NEGATIVE_NUMBER = 3
 
-cdef uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15ULL
+cdef struct Stream:
+    uint64_t state
+    uint64_t entity  # One more than the id, for an entity's stream.
+    Stream* earlier  # In a ledger, the next one under the same key.
+
 cdef double TURN = 6.283185307179586, UNIT = 1 / 9007199254740992.0
-cdef object LARGEST = 2**64 - 1
+cdef object LARGEST = 2**64 - 1, LARGEST_SIGNED = 2**63 - 1
 
 
-cdef inline uint64_t mix(uint64_t word) noexcept:
-    """SplitMix64's finaliser: one to one, and each bit of the input reaches every bit of the result."""
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9ULL
-    word = (word ^ word >> 27) * 0x94D049BB133111EBULL
-    return word ^ word >> 31
+cdef inline uint64_t next_word(Stream* stream) noexcept:
+    stream.state += GOLDEN_RATIO
+    return mix(stream.state)
+
+
+cdef inline double next_unit(Stream* stream) noexcept:
+    return (next_word(stream) >> 11) * UNIT  # Exact, so the floating-point mode cannot matter.
+
+
+cdef inline uint64_t next_below(Stream* stream, uint64_t count) noexcept:
+    cdef uint64_t word = next_word(stream)
+    while word < count and word < (0 - count) % count:  # These few words would make the low results more likely.
+        word = next_word(stream)
+    return word % count
+
+
+cdef void next_direction(Stream* stream, int dimensions, double* parts) noexcept:
+    # Archimedes: a sphere has equal areas at equal heights.
+    cdef double sine, cosine, z = 2 * next_unit(stream) - 1 if dimensions == 3 else 0, radius = c_sqrt(1 - z * z)
+    c_sin_cos(next_unit(stream) * TURN, &sine, &cosine)
+    parts[0], parts[1] = radius * cosine, radius * sine
+    if dimensions == 3:
+        parts[2] = z
 
 
 cdef object refusal(str method, invalid):
     return SparklightError("E_BAD_VALUE", f"{method}(): {invalid.problems[0].message}")
 
 
+cdef object integer_for(str method, value, low, high):
+    try:
+        return to_integer(value, low, high)
+    except Invalid as bad:
+        raise refusal(method, bad) from None
+
+
+cdef double number_for(str method, value) except? -1:
+    try:
+        return to_number(value)
+    except Invalid as bad:
+        raise refusal(method, bad) from None
+
+
 @cython.final
 @cython.always_allow_keywords(True)
-cdef class Generator:
-    """SplitMix64. Its results are the same on every machine."""
+cdef class Random:
+    """SplitMix64, from a seed of 0 to 2^64 − 1. Its results are the same on every machine."""
 
-    cdef uint64_t state
+    cdef Stream own
+    cdef Stream* stream  # Its own, or one that `ledger` keeps.
+    cdef Ledger ledger
 
-    cdef inline uint64_t next_word(self) noexcept:
-        self.state += GOLDEN_RATIO
-        return mix(self.state)
+    def __cinit__(self):
+        self.stream = &self.own
 
-    cdef inline double next_unit(self) noexcept:
-        return (self.next_word() >> 11) * UNIT  # Exact, so the floating-point mode cannot matter.
+    def __init__(self, seed):
+        self.stream.state = integer_for("Random", seed, 0, LARGEST)
 
     def __reduce__(self):
-        return Generator, (), self.state
-
-    def __setstate__(self, uint64_t state):
-        self.state = state
+        return Random, (self.stream.state,)
 
     def u64(self):
         """An integer from 0 to 2^64 − 1."""
-        return self.next_word()
+        return next_word(self.stream)
 
     def random(self):
         """A float in [0, 1)."""
-        return self.next_unit()
+        return next_unit(self.stream)
 
     def range(self, low, high):
         """A float between `low` and `high`."""
-        cdef double start, end
+        cdef double start, width
         cdef uint64_t mode = enter_float_mode()
         try:
-            start, end = to_number(low), to_number(high)
-            to_number(end - start)
-            return start + (end - start) * self.next_unit()
-        except Invalid as bad:
-            raise refusal("range", bad) from None
+            start = number_for("range", low)
+            width = number_for("range", number_for("range", high) - start)
+            return start + width * next_unit(self.stream)
         finally:
             leave_float_mode(mode)
 
     def below(self, n):
         """An integer from 0 to n − 1, each as likely as the others."""
-        cdef uint64_t count, word = 0
-        try:
-            count = to_integer(n, 1, LARGEST)
-        except Invalid as bad:
-            raise refusal("below", bad) from None
-        word = self.next_word()
-        while word < (0 - count) % count:  # These few words would make the low results more likely.
-            word = self.next_word()
-        return word % count
+        return next_below(self.stream, integer_for("below", n, 1, LARGEST))
 
     def chance(self, p):
         """True with probability `p`."""
-        try:
-            return to_number(p) > self.next_unit()
-        except Invalid as bad:
-            raise refusal("chance", bad) from None
+        cdef double limit = number_for("chance", p)
+        return limit > next_unit(self.stream)
 
     def angle(self):
         """Radians in [0, 2π)."""
         cdef uint64_t mode = enter_float_mode()
-        angle = <object>(self.next_unit() * TURN)
+        angle = <object>(next_unit(self.stream) * TURN)
         leave_float_mode(mode)
         return angle
 
+    cdef object direction(self, int dimensions):
+        cdef double[3] parts = [0, 0, 0]
+        cdef uint64_t mode = enter_float_mode()
+        next_direction(self.stream, dimensions, parts)
+        leave_float_mode(mode)
+        return new_vector(dimensions, parts[0], parts[1], parts[2])
+
     def unit_vec2(self):
         """A vector of length 1, in any direction."""
-        cdef double sine, cosine
-        cdef uint64_t mode = enter_float_mode()
-        c_sin_cos(self.next_unit() * TURN, &sine, &cosine)
-        leave_float_mode(mode)
-        return new_vector(2, cosine, sine, 0)
+        return self.direction(2)
 
     def unit_vec3(self):
         """The same in space, where each direction is as likely as the others."""
-        cdef double sine, cosine, z, radius
-        cdef uint64_t mode = enter_float_mode()
-        try:
-            z = 2 * self.next_unit() - 1  # Archimedes: a sphere has equal areas at equal heights.
-            c_sin_cos(self.next_unit() * TURN, &sine, &cosine)
-            radius = c_sqrt(1 - z * z)
-            return new_vector(3, radius * cosine, radius * sine, z)
-        finally:
-            leave_float_mode(mode)
+        return self.direction(3)
+
+
+include "_random_columns.pxi"
 
 
 @cython.final
@@ -134,20 +158,27 @@ cdef class Streams:
     def __cinit__(self, Core core not None):
         self.core = core
 
-    cdef Generator generator(self, Family family, uint64_t key):
+    cdef uint64_t root(self, Family family) noexcept:
+        """What the streams of a family have in common."""
         cdef Core core = self.core
-        guard(core)
         cdef uint64_t state = mix(clock_of(core).seed + GOLDEN_RATIO)
         state = mix((state ^ clock_of(core).frame) + GOLDEN_RATIO)
-        state = mix((state ^ (0 if core.turn is None else core.turn.name_hash)) + GOLDEN_RATIO * family)
-        state = mix((state ^ key) + GOLDEN_RATIO)
-        cdef Generator generator = Generator.__new__(Generator)
-        generator.state = state
+        return mix((state ^ (0 if core.turn is None else core.turn.name_hash)) + GOLDEN_RATIO * family)
+
+    cdef Random generator(self, Family family, uint64_t key):
+        cdef Core core = self.core
+        guard(core)
+        cdef Random generator = Random.__new__(Random)
+        generator.own = Stream(first_state(self.root(family), key), key + 1 if family == OF_ENTITY else 0, NULL)
         if core.turn is None:
             return generator
         if core.streams is None:
             core.streams = {}
-        return core.streams.setdefault(state, generator)
+        if family != OF_ENTITY or None not in core.streams:
+            return core.streams.setdefault(generator.own.state, generator)
+        generator.ledger = core.streams[None]
+        generator.stream = generator.ledger.keep(generator.own)
+        return generator
 
     def of(self, entity):
         """The entity's own stream."""
@@ -157,8 +188,13 @@ cdef class Streams:
 
     def stream(self, n):
         """The stream with this number."""
-        try:
-            number = n if type(n) is int and 0 <= n <= LARGEST else to_integer(n, -LARGEST, LARGEST)
-        except Invalid as bad:
-            raise refusal("stream", bad) from None
+        number = n if type(n) is int and 0 <= n <= LARGEST else integer_for("stream", n, -LARGEST, LARGEST)
         return self.generator(OF_NUMBER, number) if number >= 0 else self.generator(OF_NEGATIVE_NUMBER, -number)
+
+    def of_each(self, entities):
+        """The own streams of many entities, which give an array at a time."""
+        from sparklight.world._columns import packed_ids
+        cdef Core core = self.core
+        with core:
+            ids = packed_ids(core, entities)
+            return column_of(ids, self.root(OF_ENTITY), None if core.turn is None else ledger_of(core))

@@ -1,6 +1,7 @@
-"""One field of every entity that has a component, as a NumPy array. NumPy loads when this module does."""
+"""One field of every entity that has a component, or of some, as a NumPy array. NumPy loads when this module does."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,14 @@ from sparklight._state.counterparts import unknown_field
 from sparklight._state.fields import Kind
 from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
-from sparklight.world._columns import Column
+from sparklight.world._columns import Column, component_with_rows, packed_ids
 from sparklight.world._edits import path_of, set_field
+from sparklight.world._query import Query
+from sparklight.world._views import Entity
 from sparklight.world.levels import transaction
+
+# Those that have a component, those of a query, or those in a list or an array of ids.
+Entities: TypeAlias = "type | str | Query[Any] | NDArray[np.integer[Any]] | Sequence[Entity | str | int]"
 
 # Any other kind of field makes an array of objects, each as `get` gives it.
 _DTYPES: dict[Kind, np.dtype[Any]] = {
@@ -28,14 +34,6 @@ _DTYPES: dict[Kind, np.dtype[Any]] = {
     Kind.F32: np.dtype(np.float32),
     Kind.F64: np.dtype(np.float64),
 }
-
-
-def _component(core: Core, key: Any) -> Component:
-    binding = core.bindings.get(key) if isinstance(key, str | type) else None
-    component: Component = (binding or core.program.bind(core, key)).component
-    if component.is_single:
-        raise SparklightError("E_BAD_VALUE", f"{component.name} is a resource, and so has no columns")
-    return component
 
 
 def _cell(component: Component, field: str) -> Cell:
@@ -52,31 +50,47 @@ def _shape(column: Column, cell: Cell) -> tuple[int, ...]:
 
 
 def ids(core: Core, key: Any) -> NDArray[np.int64]:
-    return np.frombuffer(Column(core, _component(core, key)).ids(), np.int64)
+    return np.frombuffer(Column(core, component_with_rows(core, key)).ids(), np.int64)
 
 
-def read(core: Core, key: Any, field: str) -> NDArray[Any]:
-    component = _component(core, key)
-    column, cell = Column(core, component), _cell(component, field)
+def read(core: Core, key: Any, field: str, entities: Any = None) -> NDArray[Any]:
+    component = component_with_rows(core, key)
+    cell = _cell(component, field)
+    column = Column(core, component, None if entities is None else packed_ids(core, entities))
     if cell.field.kind in _DTYPES:
         return np.frombuffer(column.gather(cell), _DTYPES[cell.field.kind]).reshape(_shape(column, cell))
     return np.fromiter(column.values(cell), object, column.count)
 
 
-def write(core: Core, key: Any, field: str, values: Any) -> None:
-    component = _component(core, key)
+def edit(core: Core, key: Any, field: str, values: Any, entities: Any = None) -> None:
+    """Writes a column, and between steps tells the journal."""
+    chosen = () if entities is None else (np.frombuffer(packed_ids(core, entities), np.int64),)
+    recorded = (getattr(key, "__name__", key), field, values, *chosen)
+    core.edit("set_column", recorded, write, core, key, field, values, *chosen)
+
+
+def write(core: Core, key: Any, field: str, values: Any, entities: Any = None) -> None:
+    component = component_with_rows(core, key)
     cell, name = _cell(component, field), f"{component.name}/{field}"
     if cell.read_only:
         raise SparklightError("E_BAD_VALUE", f"{component.name}: {component.codec.refusal(cell.key)}")
     if cell.field.kind not in _DTYPES:
-        _write_objects(core, component, cell, values)
+        _write_objects(core, component, cell, values, entities)
         return
     array = _numbers(values, _DTYPES[cell.field.kind], name)
-    column = Column(core, component)
+    column = _targets(core, component, entities)
     if array.shape != _shape(column, cell) and (array.size or column.count):
         message = f"{name} needs an array of shape {_shape(column, cell)}, not {array.shape}"
         raise SparklightError("E_BAD_VALUE", message)
     column.scatter(cell, array.tobytes())
+
+
+def _targets(core: Core, component: Component, entities: Any) -> Column:
+    if entities is None:
+        return Column(core, component)
+    column = Column(core, component, packed_ids(core, entities))
+    column.refuse_repeats()
+    return column
 
 
 def _numbers(values: Any, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
@@ -96,9 +110,9 @@ def _numbers(values: Any, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
     return array.astype(dtype)
 
 
-def _write_objects(core: Core, component: Component, cell: Cell, values: Any) -> None:
+def _write_objects(core: Core, component: Component, cell: Cell, values: Any, entities: Any) -> None:
     items = list(values) if hasattr(values, "__len__") and not isinstance(values, str) else None
-    column = Column(core, component)
+    column = _targets(core, component, entities)
     if items is None or len(items) != column.count:
         given = shown(values if items is None else items)
         raise SparklightError("E_BAD_VALUE", f"{component.name}/{cell.key} needs {column.count} values, not {given}")

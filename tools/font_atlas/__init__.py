@@ -1,0 +1,1 @@
+"""Draws the built-in font. Run `python -m font_atlas DejaVuSans.ttf` in `tools/`, with fonttools installed."""

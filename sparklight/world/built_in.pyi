@@ -775,6 +775,56 @@ class Sound(BuiltIn):
     while_paused: bool
     """False holds it while `/paused` is true."""
 
+class Text(BuiltIn):
+    """Words in the world. The entity is level with their middle."""
+
+    def __init__(
+        self,
+        *,
+        text: str = ...,
+        text_align: Literal["left", "center", "right"] = ...,
+        outline: str | None = ...,
+        shadow: str | None = ...,
+        line_height: float = ...,
+        size: float = ...,
+        color: str = ...,
+        width: float | None = ...,
+        offset: Iterable[float] = ...,
+        billboard: bool = ...,
+        layer: int = ...,
+        upright: bool = ...,
+        visible: bool = ...,
+    ) -> None: ...
+    text: str
+    """What it says. `\n` starts a line."""
+    text_align: Literal["left", "center", "right"]
+    """The side that its lines keep to."""
+    outline: str | None
+    """The colour of a line around the letters."""
+    shadow: str | None
+    """The colour of a copy below and right of them."""
+    line_height: float
+    """From line to line, in `size`s."""
+    size: float
+    """The font's em, in world units. Capitals are 0.73 of it."""
+    color: str
+    """`#rrggbb` or `#rrggbbaa`. Its alpha fades the outline and shadow."""
+    width: float | None
+    """Longer lines wrap."""
+    @property
+    def offset(self) -> _Vector:
+        """From the entity's origin."""
+    @offset.setter
+    def offset(self, value: Iterable[float]) -> None: ...
+    billboard: bool
+    """It faces the camera. Else it and its offset turn with the entity."""
+    layer: int
+    """As for a sprite. It is drawn over the sprites of its layer."""
+    upright: bool
+    """It and its offset do not turn with the entity."""
+    visible: bool
+    """False hides it."""
+
 class Instance(BuiltIn):
     """Marks the entities of a prefab's instance, so that they can be found and removed together."""
 
@@ -1110,6 +1160,7 @@ __all__ = [
     "Parent",
     "Sound",
     "Sprite",
+    "Text",
     "TileMap",
     "Transform",
     "Vehicle",

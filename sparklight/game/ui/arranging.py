@@ -14,6 +14,7 @@ from sparklight.game.view.size import view_of
 X, Y = 0, 1
 _SIDES = ("width", "height")
 _BAR_SIZE, _IMAGE_SIZE = (100, 10), (32, 32)
+_DISABLED = 0.4  # The opacity of such a button.
 _SHARES = {"start": 0, "center": 0.5, "end": 1, "stretch": 0, "between": 0}
 _ANCHOR_SHARES = {name: (i % 3 / 2, i // 3 % 3 / 2) for i, name in enumerate(ANCHORS)}
 _VIEW = {"padding": (0, 0, 0, 0), "direction": "column", "gap": 0, "justify": "start", "align": "start", "anchor": None}
@@ -32,6 +33,8 @@ class Item:
         self.least = 0.0  # The width that it can be squeezed to.
         self.lines: Lines | None = None
         self.opacity: float = parent.opacity * min(fields["opacity"], 1) if parent else 1
+        if not fields.get("enabled", True):
+            self.opacity *= _DISABLED
 
     @property
     def rect(self) -> list[float]:

@@ -42,7 +42,9 @@ NODE = Layout(
         *_optional("width", Kind.F32, "With the padding. Unless given, what its content needs.", rule=Rule.SPAN),
         *_optional("height", Kind.F32, "The same, down.", rule=Rule.SPAN),
         Field("grow", Kind.F32, 0, rule=Rule.NOT_NEGATIVE, doc="Its share of the room left in its row or column."),
-        Field("padding", Kind.F32, (0,) * 4, 4, rule=Rule.SPAN, doc="One number, `[x, y]`, or left, top, right, bottom."),
+        Field(
+            "padding", Kind.F32, (0,) * 4, 4, rule=Rule.SPAN, doc="One number, `[x, y]`, or left, top, right, bottom."
+        ),
         Field("background", Kind.COLOR, CLEAR, doc="The colour of its whole rectangle."),
         Field("radius", Kind.F32, 0, rule=Rule.SPAN, doc="Rounds the corners of that."),
         Field("opacity", Kind.F32, 1, rule=Rule.NOT_NEGATIVE, doc="Below 1, it and all inside it fade."),
@@ -129,7 +131,9 @@ TEXT_3D = _text(
 
 def text_problem(_: str, values: Mapping[str, Any], __: float) -> tuple[str, str] | None:
     length = len(values.get("text", ""))
-    return ("text", f"it has {length:,} characters, and the most is {LONGEST_TEXT:,}") if length > LONGEST_TEXT else None
+    return (
+        ("text", f"it has {length:,} characters, and the most is {LONGEST_TEXT:,}") if length > LONGEST_TEXT else None
+    )
 
 
 _MEANING = "A list of [UI nodes](ui.md): boxes, text, images, bars and buttons over the picture."

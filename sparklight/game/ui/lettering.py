@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from sparklight import dmath
 from sparklight.game.ui import font
 from sparklight.game.ui._kernels import glyph_rows
 from sparklight.game.ui.typesetting import Lines, pieces_of, warning_about
@@ -15,9 +16,7 @@ EDGE = 1 / 16  # An outline's width, in ems.
 
 Pass = tuple[float, float, int]  # A shift right and down, and a colour.
 
-_QUARTER = [(1, 0), (0.92388, 0.38268), (0.70711, 0.70711), (0.38268, 0.92388)]
-_AROUND = [each for sign in (1, -1) for x, y in _QUARTER for each in ((sign * x, sign * y), (-sign * y, sign * x))]
-_EIGHT_WAYS = [*_AROUND[0:2], *_AROUND[4:6], *_AROUND[8:10], *_AROUND[12:14]]
+_AROUND = [(dmath.cos(step * math.tau / 32), dmath.sin(step * math.tau / 32)) for step in range(32)]
 
 
 class Lettering(NamedTuple):
@@ -30,8 +29,8 @@ def rgba(color: str, opacity: float = 1) -> int:
     return value & ~255 | round((value & 255) * opacity)
 
 
-def passes_of(style: Mapping[str, Any], opacity: float, edge: float, is_fine: bool) -> list[Pass]:
-    """An outline is the text again, `edge` away in 8 directions, or in 16 if it `is_fine`."""
+def passes_of(style: Mapping[str, Any], opacity: float, edge: float, ways: int) -> list[Pass]:
+    """An outline is the text again, `edge` away in 8, 16 or 32 `ways`."""
     color, passes = rgba(style["color"], opacity), list[Pass]()
     opacity = (color & 255) / 255
     if style["shadow"]:
@@ -39,9 +38,11 @@ def passes_of(style: Mapping[str, Any], opacity: float, edge: float, is_fine: bo
         passes.append((reach, reach, rgba(style["shadow"], opacity)))
     if style["outline"]:
         outline = rgba(style["outline"], opacity)
-        clear = math.sqrt(math.sqrt(1 - (outline & 255) / 255))  # About half of the copies overlap at any point.
-        outline = outline & ~255 | round(255 * (1 - (math.sqrt(clear) if is_fine else clear)))
-        passes += [(x * edge, y * edge, outline) for x, y in (_AROUND if is_fine else _EIGHT_WAYS)]
+        clear = 1 - (outline & 255) / 255
+        for _ in range(ways.bit_length() - 2):  # About half of the copies overlap at any point.
+            clear = math.sqrt(clear)
+        outline = outline & ~255 | round(255 * (1 - clear))
+        passes += [(x * edge, y * edge, outline) for x, y in _AROUND[:: len(_AROUND) // ways]]
     return [*passes, (0, 0, color)]
 
 
@@ -55,7 +56,8 @@ def letter(
         return Lettering(b"", atlas.file)
     edge = max(1, round(em * EDGE)) if em >= font.SIZES[0] else em / font.SIZES[0]
     pieces = pieces_of(lines, style["text_align"], style["line_height"])
-    passes, snaps_x = passes_of(style, opacity, edge, edge > 2), atlas.size > font.LARGEST_SMALL
+    passes = passes_of(style, opacity, edge, 8 if edge <= 2 else 16 if edge <= 7 else 32)
+    snaps_x = atlas.size > font.LARGEST_SMALL
     return Lettering(glyph_rows(pieces, atlas.boxes, origin, (em, across, down, scale), passes, snaps_x), atlas.file)
 
 

@@ -1,14 +1,15 @@
 """Turns the nodes that users write into rows, with every problem listed, and back."""
 
+from collections.abc import Callable
 from typing import Any
 
 from sparklight._core import Core
 from sparklight._state.problems import Invalid, Problem, gathered, shown
 from sparklight._state.values import to_dict, to_list, to_number
+from sparklight.game.controls.names import DEFAULT_BINDINGS, MOUSE_X, MOUSE_Y
 from sparklight.game.ui._kernels import CODEC, copy_rows
 from sparklight.game.ui.layouts import DEEPEST, DEFAULTS, MOST_NODES, NODE, text_problem
 
-INPUTS = ("mouse_x", "mouse_y", "mouse_left", "ui_up", "ui_down", "ui_left", "ui_right", "ui_accept")
 # A node that gives no type has that of the first of these keys that it has.
 TELLING_KEYS = {"action": "button", "text": "text", "texture": "image", "value": "bar", "max": "bar"}
 TOO_MANY = f"a UI has at most {MOST_NODES:,} nodes"
@@ -44,7 +45,7 @@ def _check(values: dict[str, Any]) -> None:
     name = values.get("name")
     if name is not None and (name in ("", "-") or (name.isascii() and name.isdigit())):
         raise Invalid(f"{shown(name)} cannot be a name, since a path would take it for a place in a list", "name")
-    if values.get("action") in ("", *INPUTS):
+    if values.get("action") in ("", MOUSE_X, MOUSE_Y, *DEFAULT_BINDINGS):
         raise Invalid(f"a button needs an action of the game's own, not {shown(values['action'])}", "action")
     if values.get("text") and (problem := text_problem(NODE.name, values, 1)):
         raise Invalid(problem[1], problem[0], is_limit=True)
@@ -53,7 +54,7 @@ def _check(values: dict[str, Any]) -> None:
 class Encoder:
     """Gathers the rows of new nodes. `is_taken` says whether a node that stays has a name."""
 
-    def __init__(self, core: Core, is_taken: Any) -> None:
+    def __init__(self, core: Core, is_taken: Callable[[str], bool]) -> None:
         self.core, self.is_taken = core, is_taken
         self.rows: list[bytes] = []
         self.names: set[str] = set()

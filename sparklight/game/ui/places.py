@@ -126,7 +126,9 @@ class NodePlace(Place):
             return FieldPlace(self, key)
         if key == "rect":
             item = arrangement_of(core).items.get(self.index)
-            return ReadOnly(core, parts, item and to_json(item.rect), "it follows from anchor, offset, width and height")
+            return ReadOnly(
+                core, parts, item and to_json(item.rect), "it follows from anchor, offset, width and height"
+            )
         if key != "children":
             not_found(parts, unknown("field", key, (*CODEC.cells, "children", "rect")))
         if tree.fields_of(core, self.index)["type"] == "text":

@@ -21,7 +21,7 @@ class _Shelf:
 
 
 class Atlas:
-    """Shaders fetch whole texels, so neighbours need no gap. A changed file is a new texture, which gets a new place."""
+    """Shaders fetch whole texels, so neighbours need no gap. A changed file is a new texture, with a new place."""
 
     def __init__(self, objects: Objects) -> None:
         self._objects = objects

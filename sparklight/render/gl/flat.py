@@ -16,6 +16,7 @@ from sparklight.render.gl.objects import (
     enable,
     has_extension,
     point_at,
+    switch,
 )
 from sparklight.render.textures import Texture
 
@@ -48,7 +49,7 @@ class FlatPainter:
             return
         self._upload_spans(patches.spans)
         self._program.use(size=(width, height), page=0, spans=1, zero=0)
-        (GL.glDisable if self._blends_itself else GL.glEnable)(GL.GL_BLEND)
+        switch(GL.GL_BLEND, not self._blends_itself)
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
         GL.glBindVertexArray(self._array)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)

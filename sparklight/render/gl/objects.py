@@ -23,13 +23,14 @@ class Objects:
         self._made: set[tuple[str, int]] = set()
 
     def new(self, kind: str) -> int:
-        name = int(GL.glCreateProgram() if kind == "Program" else getattr(GL, f"glGen{kind}s")(1))
+        made = GL.glCreateProgram() if kind == "Program" else getattr(GL, f"glGen{_plural(kind)}")(1)
+        name = int(np.ravel(made)[0])
         self._made.add((kind, name))
         return name
 
     def free(self, kind: str, name: int) -> None:
         self._made.remove((kind, name))
-        GL.glDeleteProgram(name) if kind == "Program" else getattr(GL, f"glDelete{kind}s")(1, [name])
+        GL.glDeleteProgram(name) if kind == "Program" else getattr(GL, f"glDelete{_plural(kind)}")(1, [name])
 
     def close(self) -> None:
         for made in list(self._made):
@@ -42,6 +43,10 @@ class Objects:
         GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, filtering)
         GL.glTexParameteri(target, GL.GL_TEXTURE_MAG_FILTER, filtering)
         return name
+
+
+def _plural(kind: str) -> str:
+    return "Queries" if kind == "Query" else f"{kind}s"
 
 
 class Program:
@@ -74,6 +79,8 @@ class Program:
         for name, value in uniforms.items():
             if name not in self._places:
                 self._places[name] = GL.glGetUniformLocation(self._name, name)
+            if self._places[name] < 0:  # This program has no use for it.
+                continue
             if isinstance(value, int):
                 GL.glUniform1i(self._places[name], value)
             elif (rows := np.array(value, np.float32, ndmin=2, order="C")).size:
@@ -100,6 +107,18 @@ def enable(locations: range, divisor: int) -> None:
     for location in locations:
         GL.glEnableVertexAttribArray(location)
         GL.glVertexAttribDivisor(location, divisor)
+
+
+def switch(feature: int, is_on: bool) -> None:
+    (GL.glEnable if is_on else GL.glDisable)(feature)
+
+
+def depth_framebuffer(objects: Objects) -> int:
+    name = objects.new("Framebuffer")
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, name)
+    GL.glDrawBuffer(GL.GL_NONE)
+    GL.glReadBuffer(GL.GL_NONE)
+    return name
 
 
 def bind_texture(unit: int, name: int, target: int = GL.GL_TEXTURE_2D) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from typing import cast
 
 from OpenGL import GL
 from OpenGL.error import Error, GLError
@@ -11,10 +12,11 @@ from OpenGL.error import Error, GLError
 from sparklight._raster.canvas import MAX_SIDE
 from sparklight.errors import SparklightError
 from sparklight.render import arguments
-from sparklight.render.camera import flat_camera
+from sparklight.render.camera import Perspective, flat_camera
 from sparklight.render.debug import DebugDrawing
 from sparklight.render.frame import Frame
 from sparklight.render.gl.availability import unavailable
+from sparklight.render.gl.d3.painter import MeshPainter
 from sparklight.render.gl.flat import FlatPainter
 from sparklight.render.gl.objects import Objects, check_framebuffer, check_size, limit
 from sparklight.render.gl.plan import Plan
@@ -84,13 +86,21 @@ class Renderer:
         self._last = None
         self._objects.close()
 
+    @cached_property
+    def _meshes(self) -> MeshPainter:
+        return MeshPainter(self._objects)
+
     def _paint(self, plan: Plan) -> None:
         shot, self._last = plan.shot, None
         with _reporting():
             for feature in (GL.GL_DITHER, GL.GL_SCISSOR_TEST, GL.GL_DEPTH_TEST, GL.GL_CULL_FACE):
                 GL.glDisable(feature)
+            GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+            GL.glColorMask(True, True, True, True)
             self._resize(shot.port.width, shot.port.height)
-            if True:
+            if isinstance(shot.camera, Perspective):
+                self._meshes.paint(shot, cast(Scenery, shot.drawing), shot.camera, self._picture)
+            else:
                 GL.glClearBufferfv(GL.GL_COLOR, 0, [*(code / 255 for code in shot.drawing.background.to_bytes(3)), 1])
             GL.glViewport(0, 0, *self._size)
             self._flat.paint(plan.patches, plan.flat_textures, *self._size)

@@ -1,0 +1,1 @@
+"""Meshes, lights and shadows."""

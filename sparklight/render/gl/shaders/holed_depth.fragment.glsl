@@ -1,0 +1,3 @@
+void main() {
+    if (skin_color().a < 0.999) discard;
+}

@@ -1,0 +1,3 @@
+void main() {
+    keep_samples(samples_before(behind));
+}

@@ -48,7 +48,7 @@ class Palette:
         self.is_text, self.cell_size = is_text, tuple(values["cell_size"])
         self.tilesets: list[dict[str, Any]] = []
         self.tiles: dict[int, Tile] = {}
-        self.plain: Tile = _TILE.decode(core, _TILE.encode(core, {}, None))
+        self.plain = _tile_from(core, {})
         self.looks: dict[int, tuple[list[int], list[Look | None]]] = {}  # When each frame ends, and the frames.
         problems: list[Problem] = []
         with noting(problems, "tilesets"):
@@ -58,9 +58,7 @@ class Palette:
         with noting(problems, "tiles"):
             for key, given in to_dict(values["tiles"]).items():
                 with noting(problems, "tiles", key):
-                    self.tiles[self._code_of(key)] = _checked(
-                        _TILE.decode(core, _TILE.encode(core, to_dict(given), None))
-                    )
+                    self.tiles[self._code_of(key)] = _tile_from(core, given)
         for code, tile in self.tiles.items() if not problems else ():
             with noting(problems, "tiles", self.key_of(code)):
                 self._check_pictures(tile)
@@ -160,20 +158,21 @@ def ticks_in(seconds: float) -> int:
     return round(seconds * _TICKS)
 
 
-def _checked(tile: Tile) -> Tile:
-    """Checks the JSON fields, and makes `durations` a list."""
+def _tile_from(core: Core, given: Any) -> Tile:
+    """With every field checked, and `durations` as a list."""
+    tile: Tile = _TILE.decode(core, _TILE.encode(core, to_dict(given), None))
     problems: list[Problem] = []
     with noting(problems, "properties"):
         to_dict(tile["properties"])
     with noting(problems, "frames"):
         tile["frames"] = [to_integer(number, 1, NUMBER_BITS) for number in to_list(tile["frames"])]
     with noting(problems, "durations"):
-        given = tile["durations"]
-        seconds = [to_number(each) for each in (given if type(given) is list else [given])]
+        timing = tile["durations"]
+        seconds = [to_number(each) for each in (timing if type(timing) is list else [timing])]
         if not all(0 <= each <= _LONGEST_FRAME for each in seconds):
             raise Invalid(f"a frame lasts from 0 to {_LONGEST_FRAME:,.0f} seconds")
         if not problems:
-            tile["durations"] = seconds if type(given) is list else seconds * len(tile["frames"])
+            tile["durations"] = seconds if type(timing) is list else seconds * len(tile["frames"])
             if len(tile["durations"]) != len(tile["frames"]):
                 raise Invalid(f"expected one for each of the {len(tile['frames'])} frames, not {len(seconds)}")
     if tile["texture"] and tile["tile"]:

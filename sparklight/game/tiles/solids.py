@@ -14,7 +14,7 @@ from sparklight.game.tiles.palette import Palette, Tile, noting
 
 Shape = dict[str, Any]  # A Collider's fields.
 
-_QUARTER_TURN = 1.5707963267948966
+QUARTER_TURN = 1.5707963267948966
 _JOIN_BITS = 2
 
 
@@ -124,5 +124,5 @@ def _mirrored(shape: Shape, bit: int) -> Shape:
     if bit == FLIP_DIAGONAL and shape["shape"] == "box":
         result["size"] = shape["size"][::-1]
     if bit == FLIP_DIAGONAL and shape["shape"] == "capsule":
-        result["rotation"] += _QUARTER_TURN
+        result["rotation"] += QUARTER_TURN
     return result

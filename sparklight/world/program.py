@@ -180,6 +180,8 @@ class Program:
         """The path and the value of a `set` that gives a script's JSON field what it holds, if any value would."""
         slot, form = 0 if component.is_single else core.find(f"#{entity_id}"), cell.field.form
         assert form is not None
+        if not component.is_single and (slot < 0 or component.list_length(slot)):
+            return None  # The key does not say which row of the list was written.
         offset = component.codec.layout.offsets[cell.key]
         handle = int.from_bytes(component.copy_rows(slot)[0][offset : offset + 8], sys.byteorder)
         text = core.store.text(handle) or ""

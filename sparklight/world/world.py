@@ -43,6 +43,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from sparklight.world.columns import Entities
+
 FilePath = str | os.PathLike[str]
 _A = TypeVar("_A")
 _B = TypeVar("_B")
@@ -249,16 +251,17 @@ class World(PhysicsMethods, GameMethods):
         """The live view of a typed resource."""
         return _views.resource_view(self._core, cls)
 
-    def column(self, component: type | str, field: str) -> NDArray[Any]:
-        """A copy of one field of every entity that has the component, in entity order."""
+    def column(self, component: type | str, field: str, entities: Entities | None = None) -> NDArray[Any]:
+        """A copy of one field of every entity that has the component, in entity order; or of these `entities`."""
         with self._core:
-            return _columns().read(self._core, component, field)  # type: ignore[no-any-return]
+            return _columns().read(self._core, component, field, entities)  # type: ignore[no-any-return]
 
-    def set_column(self, component: type | str, field: str, values: ArrayLike | Sequence[Any]) -> None:
+    def set_column(
+        self, component: type | str, field: str, values: ArrayLike | Sequence[Any], entities: Entities | None = None
+    ) -> None:
         """Writes what `column` reads."""
         with self._core:
-            recorded = (getattr(component, "__name__", component), field, values)
-            self._core.edit("set_column", recorded, _columns().write, self._core, component, field, values)
+            _columns().edit(self._core, component, field, values, entities)
 
     def ids(self, component: type | str) -> NDArray[np.int64]:
         """The entity id of each row of the component's columns."""

@@ -137,6 +137,28 @@ def _spawn(driver: Driver, name: str | None, components: dict[str, Any]) -> None
 
 
 @_command(
+    "instantiate",
+    "Places a prefab's entities.",
+    Argument("prefab", str, "A scene file, from the first scene's folder."),
+    Argument("name", str | None, "The instance's name, if it is to have one.", default=None),
+    Argument("position", list[float] | None, "Where the prefab's origin goes.", default=None),
+    Argument("rotation", float | list[float] | None, "An angle in 2D, and a quaternion in 3D.", default=None),
+    Argument("components", dict[str, Any] | None, "A merge patch of its root or its inner entities.", default=None),
+)
+def _instantiate(driver: Driver, prefab: str, name: str | None, position: Any, rotation: Any, components: Any) -> None:
+    driver.member("instantiate")(prefab, name, position, rotation, components)
+
+
+@_command(
+    "remove_instance",
+    "Removes every entity of a prefab's instance.",
+    Argument("name", str, "The instance's name, or one of its entities."),
+)
+def _remove_instance(driver: Driver, name: str) -> None:
+    driver.member("remove_instance")(name)
+
+
+@_command(
     "camera",
     "Changes the camera's given fields, and keeps the others.",
     Argument("position", list[float], "The image's centre in 2D; the eye in 3D.", default=NoDefault.OMITTED),

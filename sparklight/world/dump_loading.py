@@ -159,6 +159,8 @@ class _Loader:
     def _as_in_a_scene(self, index: int) -> dict[str, Any]:
         entity = {key: value for key, value in self.entities[index].items() if key not in ("id", "internal")}
         with _at("entities", index):
+            if "prefab" in entity:
+                raise Invalid("a dump holds plain entities; use instantiate after loading it", "prefab")
             components = entity["components"] = dict(to_dict(entity.get("components", {})))
             for name, value in components.items():
                 if name in self.core.components:

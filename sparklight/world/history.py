@@ -75,6 +75,14 @@ def as_command(entry: tuple[Any, ...]) -> Command:
     return [_expanded(each) for each in entry]
 
 
+def as_json(core: Core, value: Any) -> Any:
+    """An argument as a replay will give it, so that both mean the same. One that cannot be recorded stays as it is."""
+    try:
+        return _expanded(Journal().copy(core, value))
+    except Unrecordable:
+        return value
+
+
 def _expanded(value: Any) -> Any:
     kind = type(value)
     if kind is tuple and value[0] == ARRAY:

@@ -20,6 +20,7 @@ from sparklight.world.dimensions import SETTING_KEYS
 IGNORED_KEYS = ("$schema", "description")
 MERGED_KEYS = ("camera", "input", "resources")
 ENTITY_KEYS = ("name", "components", "description")
+INSTANCE_KEYS = ("prefab", "name", "position", "rotation", "components", "description")
 
 
 @dataclass

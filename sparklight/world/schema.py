@@ -31,7 +31,7 @@ MEANINGS = {
     "camera": "What pictures show. Its fields depend on `dimensions`.",
     "input": "For each action, the `positive` and `negative` keys or buttons, an `axis`, and which `pad`.",
     "resources": "Named JSON values: game state that belongs to no entity.",
-    "entities": "A list of objects, each with an optional unique `name` and its `components`.",
+    "entities": "A list of objects, each with an optional unique `name` and its `components`; or a `prefab`.",
     "$schema": "Ignored. It tells an editor where this schema is.",
     "description": "Ignored.",
 }
@@ -61,13 +61,6 @@ _LISTS: dict[Rule | None, Schema] = {
 
 def scene_schema() -> Schema:
     """Components that it does not know are allowed, since scripts declare their own."""
-    entity = _object(
-        {
-            "name": {"type": ["string", "null"], "minLength": 1, "not": {"type": "string", "pattern": "^#[0-9]+$"}},
-            "components": {"type": "object"},
-            "description": {},
-        }
-    )
     keys: dict[str, Schema] = {
         "version": {"const": 1},
         "extends": _TEXT,
@@ -79,7 +72,7 @@ def scene_schema() -> Schema:
         "camera": {"type": "object"},
         "input": {"type": "object", "additionalProperties": bindings.schema()},
         "resources": {"type": "object"},
-        "entities": {"type": "array", "items": entity, "maxItems": MAX_ENTITIES},
+        "entities": {"type": "array", "items": _entry(), "maxItems": MAX_ENTITIES},
     }
     definitions = {f"in{count}d": _in_dimensions(each) for count, each in DIMENSIONS.items()}
     for name, each in features.KEYS.items():
@@ -90,6 +83,18 @@ def scene_schema() -> Schema:
     properties = {key: keys.get(key, {}) | {"description": MEANINGS[key]} for key in KEYS}
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Sparklight scene"}
     return header | _object(properties, ["version"]) | _by_dimensions() | {"$defs": definitions}
+
+
+def _entry() -> Schema:
+    keys: dict[str, Schema] = {
+        "name": {"type": ["string", "null"], "minLength": 1, "not": {"type": "string", "pattern": "^#[0-9]+$"}},
+        "components": {"type": "object"},
+        "description": {},
+        "prefab": _TEXT | {"description": "A scene file, whose entities are placed here. `components` patches them."},
+        "position": {"description": "Where the prefab's origin goes."},
+        "rotation": {"description": "How the prefab is turned about its origin."},
+    }
+    return _object(keys) | {"dependentRequired": {"position": ["prefab"], "rotation": ["prefab"]}}
 
 
 def _by_dimensions() -> Schema:
@@ -106,8 +111,11 @@ def _by_dimensions() -> Schema:
 def _in_dimensions(dimensions: Dimensions) -> Schema:
     own = {layout.name: _component(layout) for layout in dimensions.components}
     entity = {"properties": {"components": {"properties": own, "additionalProperties": {"type": "object"}}}}
+    pose = next(layout for layout in dimensions.components if layout.name == "Transform").fields
+    instance = {"properties": {key: _field(pose[key]) for key in ("position", "rotation")}}  # A patch may be partial.
+    entry = {"if": {"required": ["prefab"]}, "then": instance, "else": entity}
     gravity = _field(dimensions.settings.fields["gravity"])
-    return {"properties": {"gravity": gravity, "camera": _row(dimensions.camera), "entities": {"items": entity}}}
+    return {"properties": {"gravity": gravity, "camera": _row(dimensions.camera), "entities": {"items": entry}}}
 
 
 def _object(properties: dict[str, Schema], required: list[str] | None = None) -> Schema:

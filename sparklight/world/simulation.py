@@ -44,6 +44,8 @@ OPTIONAL_MEMBERS = {
     "patch": "patch(path, merge_patch)",
     "remove": "remove(path)",
     "spawn": "spawn(name, components)",
+    "instantiate": "instantiate(prefab, name, position, rotation, components)",
+    "remove_instance": "remove_instance(name)",
     "load_scene": "load_scene(path, keep)",
     "set_column": "set_column(component, field, values)",
     "emit": "emit(kind, target, **fields)",

@@ -13,8 +13,9 @@ from sparklight.scenario.discovery import REPLAY_SUFFIX
 from sparklight.scenario.document import load_scenario
 from sparklight.storage import Replay, factories
 from sparklight.textfile import read_lines
+from sparklight.world.commands import SCENE_ARGUMENTS
 from sparklight.world.loading import relative
-from sparklight.world.scene import read_scene, scene_from
+from sparklight.world.scene import Scene, read_scene, scene_from
 
 
 class Entry(NamedTuple):
@@ -45,15 +46,41 @@ class Entry(NamedTuple):
                 scenario, base = load_scenario(self.file), self.file.parent
                 found += [resolve(base, each) for each in (scenario.goldens, scenario.assets) if each]
                 found += [factories.split(base, scenario.simulation)[0].parent] if scenario.simulation else []
-                found += folders_of_scene(scenario.scene, base) if scenario.scene else []
+                named = [
+                    getattr(step, SCENE_ARGUMENTS[step.do]) for step in scenario.steps if step.do in SCENE_ARGUMENTS
+                ]
+                found += folders_of_scene(scenario.scene, base, named) if scenario.scene else []
         return outermost(found)
 
 
-def folders_of_scene(scene: object, base: Path) -> list[Path]:
-    read = read_scene(resolve(base, scene)) if isinstance(scene, str) else scene_from(scene, base)
-    files = [*read.scripts, *(Path(each) for each in (read.file, *read.sources.values()) if each)]
-    files += [Path(file) for file, _ in read.entities if file]
-    return [read.assets, *read.inherited_assets, *(each.parent for each in files)]
+def folders_of_scene(scene: object, base: Path, others: Sequence[str] = ()) -> list[Path]:
+    """With those of its prefabs, and of `others`, which are scene files from its folder."""
+    first = read_scene(resolve(base, scene)) if isinstance(scene, str) else scene_from(scene, base)
+    folder = Path(first.file).parent if first.file else base
+    scenes, waiting, seen = [first], [*(resolve(folder, each) for each in others), *_prefabs_of(first, folder)], set()
+    while waiting:
+        if (real := os.path.realpath(file := waiting.pop())) not in seen:
+            seen.add(real)
+            with suppress(SparklightError):
+                scenes.append(read_scene(file))
+                waiting += _prefabs_of(scenes[-1], folder)
+    return [each for read in scenes for each in _own_folders(read)]
+
+
+def _prefabs_of(scene: Scene, folder: Path) -> list[Path]:
+    named = (
+        (Path(file).parent if file else folder, entry["prefab"])
+        for file, entries in scene.entities
+        for entry in entries
+        if isinstance(entry, dict) and isinstance(entry.get("prefab"), str)
+    )
+    return [resolve(*each) for each in dict.fromkeys(named)]
+
+
+def _own_folders(scene: Scene) -> list[Path]:
+    files = [*scene.scripts, *(Path(each) for each in (scene.file, *scene.sources.values()) if each)]
+    files += [Path(file) for file, _ in scene.entities if file]
+    return [scene.assets, *scene.inherited_assets, *(each.parent for each in files)]
 
 
 def outermost(paths: Sequence[Path]) -> tuple[Path, ...]:

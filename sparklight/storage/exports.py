@@ -16,7 +16,7 @@ from sparklight.storage.histories import RESTORE
 from sparklight.storage.recording import Recording
 from sparklight.storage.replay import Replay
 from sparklight.world import World
-from sparklight.world.commands import COMMANDS, Driver
+from sparklight.world.commands import COMMANDS, SCENE_ARGUMENTS, Driver
 from sparklight.world.history import FAILED_STEP, Command
 from sparklight.world.loading import relative
 
@@ -74,6 +74,11 @@ def scenario_heading(game: Game, file: Path) -> dict[str, Any]:
     else:
         scene = {**({} if "extends" in game.scene else {"assets": "."}), **game.scene}
         scene |= {key: moved(scene[key]) for key in ("assets", "extends") if key in scene}
+        if "entities" in scene:
+            entries = scene["entities"]
+            scene["entities"] = [
+                each | {"prefab": moved(each["prefab"])} if "prefab" in each else each for each in entries
+            ]
         heading["scene"] = scene | ({"scripts": list(map(moved, scene["scripts"]))} if "scripts" in scene else {})
     return heading | {"seed": game.seed} | ({"assets": moved(game.assets)} if game.assets else {})
 
@@ -112,8 +117,9 @@ def to_scenario(replay: Replay, file: Path) -> None:
     if not isinstance(
         replay.game.scene, str
     ):  # A level's path starts at the scenario's folder, where the scene now is.
-        for step in (each for each in steps if each["do"] == "load_scene"):
-            step["path"] = relative(resolve(replay.game.folder, step["path"]), file.parent)
+        for step in steps:
+            if key := SCENE_ARGUMENTS.get(step["do"]):
+                step[key] = relative(resolve(replay.game.folder, step[key]), file.parent)
     write_scenario(scenario_heading(replay.game, file) | {"steps": steps}, file)
 
 

@@ -14,6 +14,7 @@ from sparklight.jsonfile import suggest
 from sparklight.world.simulation import PUSHES, Simulation, member
 
 PATH_PATTERN = "^/"
+SCENE_ARGUMENTS = {"load_scene": "path", "instantiate": "prefab"}  # Files, from the first scene's folder.
 
 
 class NoDefault(enum.Enum):

@@ -100,8 +100,7 @@ class Library:
         except Invalid as bad:
             problems, placement = problems + origin.problems(bad), Placement(core, None, None)
         try:
-            patch = entry.get("components")
-            patch = {} if patch is None else to_dict(as_json(core, named(patch)))
+            patch = _as_patch(core, entry.get("components"))
             patch = self._rebased_patch(patch, giver) if giver else patch
             parts = prefab.placed(core, placement, patch, Origin(origin.file, f"{path}/components"))
         except Invalid as bad:
@@ -167,6 +166,18 @@ class Library:
         return relative(
             next((each for each in files if len(files) > 1 and os.path.lexists(each)), files[0]), self.assets
         )
+
+
+def _as_patch(core: Core, given: Any) -> Components:
+    """From JSON, or from component objects in a list or a dict."""
+    if given is None:
+        return {}
+    is_json = type(given) is list and given and type(given[0]) in (dict, str, int, float, bool)
+    patch = {
+        getattr(key, "__name__", key): to_dict(value) if hasattr(value, "__sparklight__") else value
+        for key, value in to_dict(given if is_json else named(given)).items()
+    }
+    return as_json(core, patch)  # type: ignore[no-any-return]
 
 
 def checked_name(name: Any) -> str | None:

@@ -46,11 +46,10 @@ class Part(NamedTuple):
     looks_inward: bool = False  # It may hold an Inner.
 
     def blamed(self, problem: Problem) -> Problem:
-        """A problem with its components, in the last place that gave the value, or else the first with the component."""
-        component = "/".join(problem.path.split("/")[:2])
-        givers = [each for each in reversed(self.origins) if each.gives(problem.path)]
-        givers += [each for each in self.origins if each.gives(component)]
-        return (givers or self.origins)[0].locate(problem)
+        """A problem with its components, in the last place that gave the value, or else its component."""
+        paths = problem.path, "/".join(problem.path.split("/")[:2])
+        givers = (each for path in paths for each in reversed(self.origins) if each.gives(path))
+        return next(givers, self.origins[0]).locate(problem)
 
 
 class Prefab(NamedTuple):

@@ -1,6 +1,6 @@
 """Save slots are state, like input: a host puts them in by an edit, and learns of changes by events.
 
-So a replay carries what was read, and a restore takes back what was saved. A system's saves wait for the end of its step.
+So a replay carries what was read, and a restore takes back what was saved. A system's saves wait for its step to end.
 """
 
 from collections.abc import Mapping
@@ -87,7 +87,10 @@ def drop_requests(core: Core) -> None:
 
 def grant_requests(core: Core) -> None:
     requests = held(core, REQUESTS)
-    replace(core, held(core) | requests)
+    try:
+        replace(core, held(core) | requests)
+    except Invalid as bad:  # An edit has filled `/saves` since the request.
+        raise bad.error("/saves") from None
     drop_requests(core)
     for slot, value in requests.items():
         _events.emit(core, SAVED_EVENT, None, {"slot": slot, "value": value})

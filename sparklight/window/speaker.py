@@ -1,4 +1,4 @@
-"""Plays a world's `sound` events and Sound components. It only reads the world, and no fault of its own stops a game."""
+"""Plays a world's `sound` events and Sound components. It only reads the world, and never stops a game."""
 
 import os
 from collections.abc import Callable, Generator

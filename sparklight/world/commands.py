@@ -188,9 +188,10 @@ def _load_scene(driver: Driver, path: str, keep: Sequence[str] = ()) -> None:
     Argument("component", str, "The component's name."),
     Argument("field", str, "The field's name."),
     Argument("values", list[Any], "A value for each entity, in entity order."),
+    Argument("entities", list[str | int], "The names or ids of those to write, if not all.", default=NoDefault.OMITTED),
 )
-def _set_column(driver: Driver, component: str, field: str, values: list[Any]) -> None:
-    driver.member("set_column")(component, field, values)
+def _set_column(driver: Driver, component: str, field: str, values: list[Any], entities: Any = None) -> None:
+    driver.member("set_column")(component, field, values, *([] if entities is None else [entities]))
 
 
 @_command(

@@ -23,6 +23,10 @@ ENTITY_KEYS = ("name", "components", "description")
 INSTANCE_KEYS = ("prefab", "name", "position", "rotation", "components", "description")
 
 
+class OwnAssets(dict[str, Any]):
+    """The content of a scene whose files lie in its own folder, whatever `assets` its relatives give."""
+
+
 @dataclass
 class Scene:
     """Its values are still to be checked against a world's layouts, which adds to `problems`."""
@@ -30,7 +34,7 @@ class Scene:
     assets: Path
     file: str | None = None
     dimensions: int = 2
-    inherited_assets: list[Path] = field(default_factory=list)  # Without an `assets` key, its bases' other folders.
+    inherited_assets: list[Path] = field(default_factory=list)  # Where its bases' files are, if not in `assets`.
     scripts: tuple[Path, ...] = ()
     values: dict[str, Any] = field(default_factory=lambda: {key: {} for key in MERGED_KEYS})
     entities: list[tuple[str | None, Any]] = field(default_factory=list)  # Each file's list, with the file's name.
@@ -60,8 +64,9 @@ def scene_from(content: Any, folder: Path, file: Path | None = None) -> Scene:
     ancestry = _ancestry(content, folder, file)
     for each_content, each_folder, each_file in reversed(ancestry):
         _merge(scene, each_content, each_folder, _name(each_file))
-    if not any("assets" in each for each, _, _ in ancestry):
-        scene.inherited_assets = [each for _, each, _ in ancestry if each != folder]
+    has_key = any("assets" in each for each, _, _ in ancestry)
+    homes = (home for each, home, _ in ancestry if not has_key or isinstance(each, OwnAssets))
+    scene.inherited_assets = [home for home in homes if home != scene.assets]
     if any(problem.path.startswith(("/scripts", "/extends", "/dimensions")) for problem in scene.problems):
         raise coded("E_SCENE_SCHEMA", scene.problems)
     if (count := sum(len(entities) for _, entities in scene.entities)) > MAX_ENTITIES:

@@ -42,13 +42,20 @@ def split_color_key(name: str) -> tuple[str, bytes]:
     return (found[1], bytes.fromhex(found[2])) if found else (name, b"")
 
 
-def write_atomic(path: Path, data: bytes) -> None:
-    """Replaces the file whole or not at all, and makes its folders. Raises OSError."""
+def write_atomic(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """Replaces the file whole or not at all, and makes its folders. Raises OSError.
+
+    If `durable`, that holds across a power cut too, at the cost of a wait for the disk.
+    """
     # The temporary name is short, so that it fits wherever the final one does.
     temporary = path.parent / f".{os.urandom(8).hex()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.write_bytes(data)
+        with temporary.open("wb") as stream:
+            stream.write(data)
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
         temporary.replace(path)
     except ValueError as error:
         raise OSError(f"{str(path)!r} is not a valid file name") from error

@@ -587,7 +587,7 @@ class MapLayer(BuiltIn):
     def group(self, value: Entity | str | None) -> None: ...
     @property
     def size(self) -> tuple[int, int]:
-        """The map's columns and rows."""
+        """The map's columns and rows, as its file gives them."""
     @size.setter
     def size(self, value: Iterable[int]) -> None: ...
     @property

@@ -20,7 +20,7 @@ cdef enum:
 JOINS_ACROSS, JOINS_DOWN = ACROSS, DOWN
 
 
-cdef struct Look:  # As `palette.LOOK` packs it. Lengths are in cells, from the cell's bottom left.
+cdef struct Look:  # As `palette.LOOK` packs it, but for the texture. Lengths are in cells, from the cell's bottom left.
     double left
     double bottom
     double width
@@ -34,6 +34,7 @@ cdef struct Look:  # As `palette.LOOK` packs it. Lengths are in cells, from the 
 cdef struct Axis:  # What is in sight along the rows, or down the columns, in cells.
     double low
     double high
+    double reach  # How far a tile's picture can stick out of its cell.
     double cell_size
     bint repeats
     bint is_reversed
@@ -42,7 +43,6 @@ cdef struct Axis:  # What is in sight along the rows, or down the columns, in ce
 cdef struct View:
     Axis across
     Axis down
-    double reach  # How many cells a tile's picture can stick out by.
     float x
     float y
     float rotation
@@ -139,19 +139,18 @@ cdef inline double within(double x, double low, double high) noexcept:
     return x if x < high else high
 
 
-cdef Range range_of(Axis axis, double reach, int64_t count) noexcept:
+cdef Range range_of(Axis axis, int64_t count) noexcept:
     cdef double least = -FARTHEST_CELL if axis.repeats else 0, most = FARTHEST_CELL if axis.repeats else count
-    return Range(
-        <int64_t>within(axis.low - reach - 1, least, most), <int64_t>within(axis.high + reach + 1, least, most)
-    )
+    cdef double low = axis.low - axis.reach - 1, high = axis.high + axis.reach + 1
+    return Range(<int64_t>within(low, least, most), <int64_t>within(high, least, most))
 
 
-cdef double rounder_for(Axis axis, Range cells, double reach) noexcept:
+cdef double rounder_for(Axis axis, Range cells, int64_t stride) noexcept:
     """Adding this and taking it away rounds an edge so that float32 holds each tile's centre and size exactly.
 
     Neighbours then share their edges to the bit, and leave no seam at any zoom.
     """
-    cdef double farthest = (max(-cells.first, cells.end) + reach) * axis.cell_size, bound = 1
+    cdef double farthest = (max(-cells.first, cells.end) + (axis.reach + 1) * stride) * axis.cell_size, bound = 1
     while bound > farthest and bound > 1e-30:
         bound /= 2
     while bound <= farthest and bound < 1e30:
@@ -178,15 +177,15 @@ cdef inline bint place(Axis axis, double rounder, double start, double end, floa
 def sprite_rows(list cells not None, int64_t width, look_of, View view):
     """Packed SpriteRows of the tiles in sight. `look_of(cell)` gives a texture's index and a packed look, or None."""
     cdef int64_t height = len(cells), stride = 1, down, across, row, column, found
-    cdef Range columns = range_of(view.across, view.reach, width), rows = range_of(view.down, view.reach, height)
+    cdef Range columns = range_of(view.across, width), rows = range_of(view.down, height)
     cdef int64_t wide = columns.end - columns.first, tall = rows.end - rows.first
     if min(width, height, wide, tall) <= 0:
         return b""
     while (wide // stride + 1) * (tall // stride + 1) > MOST_DRAWN:  # From so far away, one cell can stand for many.
         stride *= 2
     wide, tall = (wide + stride - 1) // stride, (tall + stride - 1) // stride
-    cdef double x_rounder = rounder_for(view.across, columns, (view.reach + 1) * stride)
-    cdef double y_rounder = rounder_for(view.down, rows, (view.reach + 1) * stride)
+    cdef double x_rounder = rounder_for(view.across, columns, stride)
+    cdef double y_rounder = rounder_for(view.down, rows, stride)
     cdef Looks looks = Looks(look_of, view.color)
     cdef Memo memo = Memo(looks.add)
     cdef bytes packed = PyBytes_FromStringAndSize(NULL, wide * tall * sizeof(SpriteRow))

@@ -107,25 +107,24 @@ class Tiles:
             except Invalid as bad:
                 raise bad.error(path) from None
             if columns and rows:
-                self._write(slot, decoded, grid.filled(columns, rows, code), path, rows)
+                kinds = set(map(decoded.solids.kind, (code, *grid.distinct(columns, rows))))
+                self._write(slot, decoded.row, grid.filled(columns, rows, code), path, rows, len(kinds) > 1)
 
-    def _write(self, slot: int, old: Map, grid: Grid, path: str, rows: range) -> None:
+    def _write(self, slot: int, old: bytes, grid: Grid, path: str, rows: range, changes_solids: bool) -> None:
         """Does what the `set` that it gives the journal would, without encoding the other rows again."""
         core, text = self._core, grid.text()
-        recorded: tuple[Any, ...] = ()
-        if not core.is_stepping:
-            recorded = (f"{path}/{rows[0]}", grid.row(rows[0])) if len(rows) == 1 else (path, json_value(text))
+        path, changed = (f"{path}/{rows[0]}", grid.lines[rows[0]]) if len(rows) == 1 else (path, text)
 
         def apply() -> None:
-            row = with_handle(old.row, "rows", core.store.intern(text))
+            row = with_handle(old, "rows", core.store.intern(text))
             map_of(core, slot, row, grid)
             staged = {core.built_in[TILE_MAP.name]: [row]}
-            if not _collide_alike(old, grid, rows):
+            if changes_solids:
                 keep_map_whole(core, slot, staged)
             commit(core, slot, staged)
 
         try:
-            core.edit("set", recorded, apply)
+            core.edit("set", () if core.is_stepping else (path, json_value(changed)), apply)
         except Invalid as bad:
             raise bad.error(pointer("entities", core.label_at(slot))) from None
 
@@ -140,11 +139,6 @@ class Tiles:
     def _map(self) -> Map:
         with self._core:
             return map_at(self._core, self._slot())
-
-
-def _collide_alike(old: Map, grid: Grid, rows: range) -> bool:
-    before, after = (memoryview(b"".join(each.cells[rows.start : rows.stop])).cast("I") for each in (old.grid, grid))
-    return all(a == b or old.solids.kind(a) == old.solids.kind(b) for a, b in zip(before, after, strict=True))
 
 
 def _coordinate(value: Any) -> float:

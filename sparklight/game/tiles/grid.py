@@ -3,7 +3,7 @@
 import json
 import sys
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from sparklight._state.problems import Invalid, gathered, shown
@@ -16,7 +16,7 @@ _NATIVE_UTF_32 = f"utf-32-{sys.byteorder[0]}e"
 class Grid:
     """It never changes. A cell is a character's code or a number; short rows are filled up with empty ones.
 
-    `lines` has each row's string, or the text between its brackets. Rows that `known` has are not decoded again.
+    `lines` has each row's JSON. Rows that `known` has are not decoded again.
     """
 
     def __init__(self, lines: list[str], is_text: bool, known: "Grid | None" = None) -> None:
@@ -34,27 +34,23 @@ class Grid:
         """Raises Invalid, with paths from the rows."""
         try:
             if text.startswith("[[") and text.endswith("]]"):
-                return cls(text[2:-2].split("],["), False, known)
+                return cls([f"[{line}]" for line in text[2:-2].split("],[")], False, known)
             rows = json_value(text)
             if type(rows) is list and all(type(row) is str for row in rows):
-                return cls(rows, True, known)
+                return cls(list(map(json_text, rows)), True, known)
         except (ValueError, TypeError, OverflowError):
             pass
         _explain(json_value(text))
 
     def _decode(self, line: str) -> bytes:
         if self.is_text:
-            return line.encode(_NATIVE_UTF_32)
+            return str(json_value(line)).encode(_NATIVE_UTF_32)
         if "e" in line:  # An array would take true and false.
             raise TypeError
-        return array("I", json.loads(f"[{line}]")).tobytes()
+        return array("I", json.loads(line)).tobytes()
 
     def text(self) -> str:
-        return json_text(self.lines) if self.is_text else "".join(("[[", "],[".join(self.lines), "]]"))
-
-    def row(self, index: int) -> Any:
-        """As users see it."""
-        return self.lines[index] if self.is_text else json_value(f"[{self.lines[index]}]")
+        return f"[{','.join(self.lines)}]"
 
     def at(self, column: int, row: int) -> int:
         """0 outside the map."""
@@ -65,12 +61,15 @@ class Grid:
     def filled(self, columns: range, rows: range, cell: int) -> "Grid":
         lines = self.lines.copy()
         for row in rows:
-            old: Sequence[str] = lines[row] if self.is_text or not lines[row] else lines[row].split(",")
-            new, empty = (chr(cell), " ") if self.is_text else (str(cell), "0")
-            gap = [empty] * (columns.start - len(old))
-            parts = (*old[: columns.start], *gap, *[new] * len(columns), *old[columns.stop :])
-            lines[row] = ("" if self.is_text else ",").join(parts)
+            new, empty = (chr(cell), " ") if self.is_text else ([cell], [0])
+            old = json_value(lines[row])
+            start = old[: columns.start] + empty * (columns.start - len(old))
+            lines[row] = json_text(start + new * len(columns) + old[columns.stop :])
         return Grid(lines, self.is_text, self)
+
+    def distinct(self, columns: range, rows: range) -> set[int]:
+        parts = (self.cells[row][4 * columns.start : 4 * columns.stop] for row in rows)
+        return set(memoryview(b"".join(parts)).cast("I"))
 
     def places_of(self, cell: int) -> list[tuple[int, int]]:
         """In reading order."""

@@ -136,7 +136,7 @@ MAP_LAYER = component(
         Field("kind", Kind.ENUM, "tiles", choices=("map", "group", "tiles", "objects", "image"), doc="What it holds."),
         *_from_tiled("layers"),
         Field("group", Kind.ENTITY, doc="The group or map that it is in."),
-        Field("size", Kind.U32, (0, 0), 2, doc="The map's columns and rows."),
+        Field("size", Kind.U32, (0, 0), 2, doc="The map's columns and rows, as its file gives them."),
         Field("tile_size", Kind.U32, (0, 0), 2, doc="The map's cells, in Tiled's pixels."),
     ],
     doc="A layer of a [Tiled map](tiles.md#tiled-maps), or the map itself.",

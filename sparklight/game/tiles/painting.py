@@ -40,10 +40,11 @@ def _view(decoded: Map, pose: Pose, sheet: Sheet, slot: int) -> dict[str, Any]:
     if bounds:
         corners = [Pose(x, y, pose.rotation).inner(bounds[i], bounds[j]) for i in (0, 2) for j in (1, 3)]
         columns, rows = [corner[0] / width for corner in corners], [-corner[1] / height for corner in corners]
+    across = {"cell_size": width, "reach": decoded.palette.reach[0], "is_reversed": sideways == "left"}
+    down = {"cell_size": height, "reach": decoded.palette.reach[1], "is_reversed": upright == "up"}
     return {
-        "across": _axis(columns, width, bool(bounds) and values["repeat_x"], sideways == "left"),
-        "down": _axis(rows, height, bool(bounds) and values["repeat_y"], upright == "up"),
-        "reach": decoded.palette.reach,
+        "across": across | {"low": min(columns), "high": max(columns), "repeats": bounds and values["repeat_x"]},
+        "down": down | {"low": min(rows), "high": max(rows), "repeats": bounds and values["repeat_y"]},
         "x": x,
         "y": y,
         "rotation": pose.rotation,
@@ -52,7 +53,3 @@ def _view(decoded: Map, pose: Pose, sheet: Sheet, slot: int) -> dict[str, Any]:
         "entity": slot,
         "is_linear": values["filter"] == "linear",
     }
-
-
-def _axis(ends: list[float], cell_size: float, repeats: bool, is_reversed: bool) -> dict[str, Any]:
-    return {"low": min(ends), "high": max(ends), "cell_size": cell_size, "repeats": repeats, "is_reversed": is_reversed}

@@ -64,7 +64,8 @@ class Palette:
                 self._check_pictures(tile)
         if problems:
             raise gathered(problems)
-        self.reach = max(map(self._overhang, (*self.tilesets, *self.tiles.values())), default=0) * 2
+        longest = max(map(self._overhang, (*self.tilesets, *self.tiles.values())), default=0)
+        self.reach = [2 * longest / side for side in self.cell_size]  # A tile's size and its tileset's offset can add.
 
     def _add_tileset(self, tileset: dict[str, Any]) -> None:
         if self.tilesets and tileset["first"] <= self.tilesets[-1]["first"]:
@@ -90,9 +91,8 @@ class Palette:
                 raise Invalid(f"no tileset has a picture {number}", *path)
 
     def _overhang(self, drawn: Mapping[str, Any]) -> float:
-        """In cells, whichever way it is turned. A tile's size and its tileset's offset can add up."""
-        longest = max(drawn["size"] or self.cell_size) + max(map(abs, drawn["offset"] or (0,)))
-        return float(longest / min(self.cell_size))
+        """How far a picture can stick out of its cell, whichever way it is flipped."""
+        return float(max(drawn["size"] or self.cell_size) + max(map(abs, drawn["offset"] or (0,))))
 
     def is_empty(self, cell: int) -> bool:
         return cell in BLANKS and cell not in self.tiles if self.is_text else not cell & NUMBER_BITS

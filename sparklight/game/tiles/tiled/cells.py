@@ -1,11 +1,13 @@
 """A tile layer's cells, in any of Tiled's encodings."""
 
 import binascii
+import re
 import sys
 import zlib
 from array import array
 from typing import Any, NamedTuple
 
+from sparklight._state.problems import shown
 from sparklight.game.tiles.layouts import MOST_CELLS
 from sparklight.game.tiles.tiled.documents import Node
 
@@ -96,8 +98,12 @@ def _listed(node: Node, data: Any) -> "array[int]":
             return array("I", map(int, data))
     except (ValueError, OverflowError):
         pass
-    named = (Node(node.values | {f"cell {index}": each}, node.file, node.path) for index, each in enumerate(data))
-    return array("I", (each.integer(f"cell {index}") for index, each in enumerate(named)))
+    for index, cell in enumerate(data):
+        if not (
+            type(cell) in (int, float, str) and re.fullmatch(r"[0-9]{1,10}(\.0*)?", str(cell)) and float(cell) < 2**32
+        ):
+            node.fail(f"cell {index:,} is {shown(cell)}, and not a whole number below 2^32", "data")
+    return array("I", (int(float(cell)) for cell in data))
 
 
 def _unpacked(layer: Node, node: Node, text: str, size: int) -> bytes:

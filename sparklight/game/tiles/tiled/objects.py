@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from sparklight.game.tiles.layouts import FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER_BITS
 from sparklight.game.tiles.solids import Shape, flipped, moved
 from sparklight.game.tiles.tiled.cells import HEXAGONAL_TURN
-from sparklight.game.tiles.tiled.documents import Node, truth
+from sparklight.game.tiles.tiled.documents import Node
 from sparklight.game.tiles.tiled.layers import Layer
-from sparklight.game.tiles.tiled.outlines import Outline, collider_fields, collider_of, dressed, outline_of
-from sparklight.game.tiles.tiled.properties import Properties, merged, properties_of
+from sparklight.game.tiles.tiled.outlines import Outline, collider_fields, collider_of, dressed, outline_of, solidity
+from sparklight.game.tiles.tiled.properties import Properties, merged, properties_of, section
 from sparklight.game.tiles.tiled.tilesets import Image, Setting, Tileset, Tilesets
 
 _SHAPE_KEYS = ("ellipse", "capsule", "point", "polygon", "polyline")
@@ -48,11 +48,11 @@ class Object:
     def collider(self) -> Any:
         """None unless properties ask for one."""
         properties = self.layer.inherited | self.properties
-        fields, is_solid = collider_fields(self.node, properties), truth(properties.get("solid"))
-        if is_solid is False or (fields is None and not is_solid):
+        is_explicit = section(self.node, properties, "components").get("Collider") is not None
+        if not (is_explicit or solidity(properties)):
             return None
-        found = dressed(self._shapes(), fields)
-        if found == [] and "Collider" in str(self.properties):
+        found = dressed(self._shapes(), collider_fields(self.node, properties))
+        if is_explicit and not found:
             self.node.fail('the object has no area, so its Collider needs a "shape" of its own')
         return found[0] if type(found) is list and len(found) == 1 else found or None
 

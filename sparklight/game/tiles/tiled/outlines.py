@@ -74,6 +74,12 @@ def _from_points(points: list[list[float]], is_closed: bool) -> Shape | None:
     return {"shape": "chain", "points": points, "loop": is_closed}
 
 
+def solidity(properties: Properties) -> bool | None:
+    """What is one-way is solid, unless it says otherwise."""
+    is_solid = truth(properties.get("solid"))
+    return True if is_solid is None and truth(properties.get("one_way")) else is_solid
+
+
 def collider_fields(node: Node, properties: Properties) -> Any:
     """What properties say of a collider; None if they say nothing."""
     fields = section(node, properties, "components").get("Collider")

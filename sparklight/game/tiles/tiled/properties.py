@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sparklight._state.problems import shown
+from sparklight._state.problems import Invalid, shown
+from sparklight._state.values import to_json
 from sparklight.game.tiles.tiled.documents import Node
 from sparklight.jsonfile import MAX_DEPTH
 
@@ -72,18 +73,15 @@ def _parsed(node: Node, key: str, value: Any) -> Any:
     if type(value) is not str or not value.lstrip().startswith(("{", "[")):
         return value
     try:
-        if value.count("{") + value.count("[") > MAX_DEPTH and _depth(json.loads(value)) > MAX_DEPTH:
-            raise RecursionError
-        return json.loads(value)
+        return to_json(json.loads(value))
     except ValueError as error:
-        node.fail(f"the property {shown(key)} begins like JSON, but is not: {error}")
+        if "." not in key:  # Else it may be a field's text.
+            node.fail(f"the property {shown(key)} begins like JSON, but is not: {error}")
+        return value
+    except Invalid as bad:
+        node.fail(f"the property {shown(key)}: {bad.problems[0].message}", is_limit=bad.problems[0].is_limit)
     except RecursionError:
         node.fail(f"the property {shown(key)} is nested more than {MAX_DEPTH} levels deep", is_limit=True)
-
-
-def _depth(value: Any) -> int:
-    items = value.values() if type(value) is dict else value if type(value) is list else None
-    return 0 if items is None else 1 + max(map(_depth, items), default=0)
 
 
 def with_objects(value: Any, change: Callable[[int], Any]) -> Any:

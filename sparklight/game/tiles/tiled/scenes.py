@@ -6,11 +6,11 @@ from typing import Any
 from sparklight._state.problems import shown
 from sparklight.game.tiles.layouts import TILE_MAP
 from sparklight.game.tiles.tiled import cells
-from sparklight.game.tiles.tiled.documents import Node, truth
+from sparklight.game.tiles.tiled.documents import Node
 from sparklight.game.tiles.tiled.layers import Layer, layers_of
 from sparklight.game.tiles.tiled.names import Names
 from sparklight.game.tiles.tiled.objects import Object, Objects
-from sparklight.game.tiles.tiled.outlines import collider_fields
+from sparklight.game.tiles.tiled.outlines import collider_fields, solidity
 from sparklight.game.tiles.tiled.properties import Properties, merged, own, properties_of, section, with_objects
 from sparklight.game.tiles.tiled.tilesets import Setting, Tileset, Tilesets, image_size, texture_of
 
@@ -78,7 +78,7 @@ class _Builder:
                 **_identity(node, node.text("class", ""), layer.properties),
                 "kind": layer.kind,
                 "group": layer.group and self.names.given[layer.group],
-                "size": self.area[2:],
+                "size": [self.root.integer(key, 0) for key in ("width", "height")],
                 "tile_size": self.setting.cell,
             }
         }
@@ -100,15 +100,12 @@ class _Builder:
         return {"parallax": layer.parallax, "parallax_origin": origin}
 
     def _tile_map(self, layer: Layer) -> dict[str, Any]:
-        fields, is_solid = (
-            collider_fields(layer.node, layer.properties | layer.inherited),
-            truth(layer.inherited.get("solid")),
-        )
+        fields = collider_fields(layer.node, layer.properties | layer.inherited)
         return {
             "rows": cells.rows_of(self.root, layer.node, self.area) or [[]],
             **self.tile_fields,
             "cell_size": self.setting.units(*self.setting.cell),
-            "solid": True if is_solid is None and truth(layer.inherited.get("one_way")) else is_solid,
+            "solid": solidity(layer.inherited),
             "collider": {} if fields is None else fields,
             "order": self.root.choice("renderorder", TILE_MAP.fields["order"].choices, "right-down"),
             **self._look(layer),

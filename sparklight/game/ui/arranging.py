@@ -54,21 +54,28 @@ class Item:
 
 
 class Arrangement:
+    """The nodes that show, and the buttons among them that respond."""
+
     def __init__(self, core: Core, rows: list[bytes], view: tuple[int, int], known: dict[bytes, Any]) -> None:
         self.rows, self.view = rows, view
         self.decoded = {row: known.get(row) or CODEC.decode(core, row) for row in rows}
         self.items: dict[int, Item] = {}  # By row, which is the order of drawing.
-        root = self._plant()
-        for axis in (X, Y):
+        self.root, self.is_laid_out = self._plant(), False
+        modal = next((each for each in reversed(self.items.values()) if each.fields.get("modal")), self.root)
+        self.buttons = [each for each in self.items.values() if each.fields.get("enabled") and each.is_within(modal)]
+
+    def laid_out(self) -> dict[int, Item]:
+        """The items, with their rectangles. A step without input has no need of those."""
+        for axis in () if self.is_laid_out else (X, Y):
             for item in reversed(self.items.values()):
                 _measure(item, axis)
-            root.size[axis] = view[axis]
-            for item in (root, *self.items.values()):
+            self.root.size[axis] = self.view[axis]
+            for item in (self.root, *self.items.values()):
                 if item.flow or item.anchored:
                     _size_children(item, axis)
                     _place_children(item, axis)
-        modal = next((each for each in reversed(self.items.values()) if each.fields.get("modal")), root)
-        self.buttons = [each for each in self.items.values() if each.fields.get("enabled") and each.is_within(modal)]
+        self.is_laid_out = True
+        return self.items
 
     def _plant(self) -> Item:
         root = Item(-1, _VIEW, None)
@@ -88,7 +95,7 @@ def arrangement_of(core: Core) -> Arrangement:
     rows, view, last = copy_rows(core), view_of(core) or DEFAULT_VIEW, core.caches.get(NODE.name)
     if last is None or last.rows != rows or last.view != view:
         last = core.caches[NODE.name] = Arrangement(core, rows, view, last.decoded if last else {})
-    return last  # type: ignore[no-any-return]
+    return last
 
 
 def _measure(item: Item, axis: int) -> None:

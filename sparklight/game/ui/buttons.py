@@ -5,12 +5,16 @@ from sparklight.game.ui import _kernels, tree
 from sparklight.game.ui.arranging import Item, X, Y, arrangement_of
 
 _WAYS = {"ui_up": (Y, -1), "ui_down": (Y, 1), "ui_left": (X, -1), "ui_right": (X, 1)}
+_POINTING = ("mouse_x", "mouse_y", *_WAYS)
 
 
 def respond(core: Core) -> None:
     if not _kernels.has_live_buttons(core):
         return
-    buttons = arrangement_of(core).buttons
+    arrangement = arrangement_of(core)
+    if any(map(core.action, _POINTING)):
+        arrangement.laid_out()
+    buttons = arrangement.buttons
     hovered = _under_mouse(core, buttons)
     focused = _focus(core, [each for each in buttons if each.fields["focusable"]], hovered)
     pressed = _press(core, hovered, focused)

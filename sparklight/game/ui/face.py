@@ -30,7 +30,7 @@ class _Field(Generic[_T]):
         if node is None:
             return self
         value = _kernels.read_field(node._core, node._name, self.key, node._get)
-        return tuple(value) if type(value) is list else value  # type: ignore[return-value, no-any-return]
+        return tuple(value) if type(value) is list else value  # type: ignore[return-value]
 
     def __set__(self, node: "Node", value: _T) -> None:
         core = node._core
@@ -170,7 +170,7 @@ class Ui:
         return Node(self._core, ("ui", name), name)
 
     def get(self, name: str) -> Node | None:
-        return self[name] if name in self else None
+        return Node(self._core, ("ui", name), name) if name in self else None
 
     def add(self, node: Mapping[str, Any] | None = None, /, **fields: Any) -> Node:
         """Adds a node over all the others, from a dict as in a scene, from keywords, or from both."""

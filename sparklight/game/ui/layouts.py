@@ -1,7 +1,7 @@
-from collections.abc import Mapping
 from typing import Any
 
 from sparklight._state.fields import Field, Kind, Layout, Rule, component, hidden
+from sparklight._state.problems import Invalid
 from sparklight.game.feature import Feature, Hook, Key, Stage
 
 MOST_NODES, DEEPEST, LONGEST_TEXT = 4096, 24, 10_000
@@ -24,7 +24,7 @@ def _lettering(align: str, **options: Any) -> list[Field]:
         Field("text_align", Kind.ENUM, align, choices=sides, doc="The side that its lines keep to.", **options),
         *_optional("outline", Kind.COLOR, "The colour of a line around the letters.", **options),
         *_optional("shadow", Kind.COLOR, "The colour of a copy below and right of them.", **options),
-        Field("line_height", Kind.F32, 1.25, rule=Rule.POSITIVE, doc="From line to line, in `size`s.", **options),
+        Field("line_height", Kind.F32, 1.25, rule=Rule.EXTENT, doc="From line to line, in `size`s.", **options),
     ]
 
 
@@ -129,11 +129,9 @@ TEXT_3D = _text(
 )
 
 
-def text_problem(_: str, values: Mapping[str, Any], __: float) -> tuple[str, str] | None:
-    length = len(values.get("text", ""))
-    return (
-        ("text", f"it has {length:,} characters, and the most is {LONGEST_TEXT:,}") if length > LONGEST_TEXT else None
-    )
+def check_text(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise Invalid(f"it has {len(text):,} characters, and the most is {LONGEST_TEXT:,}", "text", is_limit=True)
 
 
 _MEANING = "A list of [UI nodes](ui.md): boxes, text, images, bars and buttons over the picture."
@@ -142,7 +140,7 @@ FEATURE = Feature(
     components={2: (TEXT_2D,), 3: (TEXT_3D,)},
     singles=(RELEASE,),
     lists=(NODE,),
-    checks={TEXT_2D.name: text_problem},
+    checks={TEXT_2D.name: lambda _, values, __: check_text(values["text"])},
     audits=(Hook("ui.nodes:audit", (NODE.name,)),),
     stages=(
         Stage("ui.buttons:respond", (NODE.name,), before_systems=True, while_paused=True),

@@ -8,7 +8,7 @@ from sparklight._state.problems import Invalid, Problem, gathered, shown
 from sparklight._state.values import to_dict, to_list, to_number
 from sparklight.game.controls.names import DEFAULT_BINDINGS, MOUSE_X, MOUSE_Y
 from sparklight.game.ui._kernels import CODEC, copy_rows
-from sparklight.game.ui.layouts import DEEPEST, DEFAULTS, MOST_NODES, NODE, text_problem
+from sparklight.game.ui.layouts import DEEPEST, DEFAULTS, MOST_NODES, NODE, check_text
 
 # A node that gives no type has that of the first of these keys that it has.
 TELLING_KEYS = {"action": "button", "text": "text", "texture": "image", "value": "bar", "max": "bar"}
@@ -47,8 +47,7 @@ def _check(values: dict[str, Any]) -> None:
         raise Invalid(f"{shown(name)} cannot be a name, since a path would take it for a place in a list", "name")
     if values.get("action") in ("", MOUSE_X, MOUSE_Y, *DEFAULT_BINDINGS):
         raise Invalid(f"a button needs an action of the game's own, not {shown(values['action'])}", "action")
-    if values.get("text") and (problem := text_problem(NODE.name, values, 1)):
-        raise Invalid(problem[1], problem[0], is_limit=True)
+    check_text(values.get("text") or "")
 
 
 class Encoder:
@@ -107,7 +106,8 @@ def is_text(core: Core, row: bytes) -> bool:
 
 def decoded(core: Core, rows: list[bytes]) -> list[dict[str, Any]]:
     """The nodes of a run of rows, with those inside each under its `children`."""
-    lists: dict[int, list[dict[str, Any]]] = {depth_of(rows[0]) if rows else 0: (nodes := [])}
+    nodes: list[dict[str, Any]] = []
+    lists = {depth_of(rows[0]): nodes} if rows else {}
     for row in rows:
         values = CODEC.decode(core, row)
         lists[depth_of(row)].append(values)

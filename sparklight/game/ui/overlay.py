@@ -22,7 +22,7 @@ Edges = Sequence[float]  # Left, top, right and bottom.
 def paint(core: Core, sheet: Sheet) -> None:
     if sheet.wants_ui:
         painter = _Painter(sheet)
-        for item in arrangement_of(core).items.values():
+        for item in arrangement_of(core).laid_out().values():
             painter.draw(item)
 
 

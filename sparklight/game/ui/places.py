@@ -125,7 +125,7 @@ class NodePlace(Place):
         if key in CODEC.cells:
             return FieldPlace(self, key)
         if key == "rect":
-            item = arrangement_of(core).items.get(self.index)
+            item = arrangement_of(core).laid_out().get(self.index)
             return ReadOnly(
                 core, parts, item and to_json(item.rect), "it follows from anchor, offset, width and height"
             )

@@ -52,7 +52,7 @@ def _up_for(forward: Vec3, up: Vec3) -> Vec3:
     return Vec3(0, 0, -1) if abs(forward.z) < 0.9 else Vec3(0, 1, 0)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _model(pieces: bytes, size: int) -> Model:
     atlas, vertices, faces = font.atlas(size), list[bytes](), list[bytes]()
     for number, (shape, x, baseline) in enumerate(struct.iter_unpack("3d", pieces)):

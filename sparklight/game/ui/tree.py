@@ -111,7 +111,9 @@ def held_action(core: Core) -> str | None:
 
 
 def release(core: Core) -> None:
+    """Lets go of the action of a pressed button that was taken away, unless that has come back."""
     single = core.singles[RELEASE.name]
     if waiting := single.read(core):
-        core.set_action(waiting["action"], 0)
+        if waiting["action"] not in ("", held_action(core)):
+            core.set_action(waiting["action"], 0)
         single.commit([])

@@ -1,11 +1,11 @@
 """Breaks a text into lines and places its glyphs. Lengths are in ems, and no picture has a say in them."""
 
 import re
-import unicodedata
 from array import array
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import ucd_3_2_0  # The one set of tables that every Python has alike.
 
 from sparklight.game.ui.font import CAP_HEIGHT, EM, X_HEIGHT, Glyph, glyphs
 
@@ -37,16 +37,18 @@ def _paragraphs(text: str) -> list[str]:
     lines = [_UNSEEN.sub("", each.replace("\t", "    ")) for each in _LINE_ENDS.split(text)]
     if text.isascii():
         return lines
-    return ["".join(map(_spelled, unicodedata.normalize("NFC", each))) for each in lines]
+    return ["".join(map(_spelled, ucd_3_2_0.normalize("NFC", each))) for each in lines]
 
 
 def _spelled(character: str) -> str:
     known = glyphs()
     if character in known or character == _BREAK:
         return character
-    parts = unicodedata.normalize("NFKD", character)
-    parts = "".join(each for each in parts if each in known or not _is_mark(each))
-    return unicodedata.normalize("NFC", parts[:2]) + parts[2:] if all(map(known.__contains__, parts)) else character
+    parts = "".join(each for each in ucd_3_2_0.normalize("NFKD", character) if each in known or not _is_mark(each))
+    if not all(each in known for each in parts):
+        return character
+    joined = ucd_3_2_0.normalize("NFC", parts[:2])
+    return joined + parts[2:] if joined in known else parts
 
 
 def _walk(line: str) -> Iterator[tuple[Glyph, int, int, int]]:

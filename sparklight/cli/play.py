@@ -1,0 +1,61 @@
+"""`sparklight play`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sparklight.cli.reporting import SEED, json_flag, out_flag, report
+
+if TYPE_CHECKING:
+    from sparklight.cli.account import Account
+
+
+@click.command("play")
+@click.argument("path", default=".")
+@click.option("--record", metavar="FILE", help="Write what happens as a replay.")
+@click.option("--frames", type=click.IntRange(0), metavar="N", help="Close after N steps.")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="Of a scene's random numbers.")
+@click.option("--renderer", type=click.Choice(["gl", "software"]), help="By default gl, if there is OpenGL 3.3.")
+@click.option("--size", metavar="WxH", help="Of the window. By default, a multiple of the scene's view.")
+@click.option("--full-screen", "--fullscreen", is_flag=True, help="Start in full screen.")
+@click.option("--paused", is_flag=True, help="Start paused.")
+@click.option("--title", metavar="TEXT", help="Of the window, and of the folder of its save slots.")
+@out_flag
+@json_flag
+def command(path: str, always_json: bool, **flags: Any) -> None:
+    """Play a scene or a game's folder in a window, or watch a scenario or a replay. F1 lists the debug keys.
+
+    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs. 2: bad input, or no display.
+    """
+
+    def work(account: "Account", _: Any) -> tuple[Any, int]:
+        from sparklight.window import launch
+        from sparklight.window.settings import Settings
+        from sparklight.world.arguments import absolute
+
+        record = flags["record"] and absolute(flags["record"])
+        given = {"size": launch.checked_size(_size(flags["size"])), "record": record or None}
+        settings = Settings(**flags | given | {"out": Path(flags["out"]).absolute()}, debug=True, say=account.say)
+        show = launch.load(path, settings)
+        outcome = launch.run(show, settings)
+        error = outcome.error
+        if error and not outcome.has_told_error:
+            account.say(str(error))
+        result = {"passed": error is None, "frames": outcome.frames, "frame": show.world.frame}
+        result |= {"hash": show.world.hash(), "adapter": outcome.adapter}
+        result |= {"recordings": list(map(str, outcome.recordings))}
+        return result | {"error": error and {"code": error.code, "message": error.message}}, int(error is not None)
+
+    report(work, always_json)
+
+
+def _size(text: str | None) -> tuple[int, int] | None:
+    from sparklight.errors import SparklightError
+
+    if text is None:
+        return None
+    if not (sides := re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text)):
+        raise SparklightError("E_BAD_VALUE", f'--size is written as 1280x720, and not "{text}"')
+    return int(sides[1]), int(sides[2])

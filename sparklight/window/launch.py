@@ -1,0 +1,146 @@
+"""Finds out what it was asked to play, and plays it."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sparklight._raster.canvas import MAX_SIDE
+from sparklight.errors import SparklightError
+from sparklight.render import arguments
+from sparklight.window.playing import Player
+from sparklight.window.settings import Settings
+from sparklight.window.viewer import Viewer, viewing
+from sparklight.world import World
+from sparklight.world.arguments import absolute
+
+FilePath = str | os.PathLike[str]
+
+_MAIN, _SUFFIX = "main.scene.json", ".scene.json"
+_MOST_LISTED = 12
+
+
+class Show(NamedTuple):
+    world: World
+    run: Callable[[Viewer], None] | None = None  # Unless a person is to play it.
+
+
+class Outcome(NamedTuple):
+    frames: int
+    adapter: str
+    recordings: list[Path]
+    error: SparklightError | None  # What ended the run, or what the window was showing when it closed.
+    has_told_error: bool
+
+
+def play(
+    scene_or_world: FilePath | Mapping[str, Any] | World,
+    title: str | None = None,
+    debug: bool = False,
+    *,
+    frames: int | None = None,
+    record: FilePath | None = None,
+    renderer: str | None = None,
+    size: tuple[int, int] | None = None,
+    full_screen: bool = False,
+) -> World:
+    """Plays in a window until it closes or the game quits, and returns the world as it ended.
+
+    It takes a World, a scene as a dict, or the path of a scene, a game's folder, a scenario or a replay.
+    `debug` turns on the debug keys and the reloading of scripts.
+    """
+    if title is not None and (not isinstance(title, str) or not title.isprintable()):
+        raise arguments.bad_value("title", "a line of text", title)
+    for name, flag in (("debug", debug), ("full_screen", full_screen)):
+        if not isinstance(flag, bool):
+            raise arguments.bad_value(name, "True or False", flag)
+    if renderer not in (None, "gl", "software"):
+        raise arguments.bad_value("renderer", '"gl" or "software"', renderer)
+    frames = None if frames is None else arguments.whole_number("frames", frames, 0, 2**53)
+    file = None if record is None else absolute(record)
+    settings = Settings(title, debug, frames, file, renderer, checked_size(size), full_screen)
+    show = load(scene_or_world, settings)
+    outcome = run(show, settings)
+    if outcome.error and not outcome.has_told_error:
+        raise outcome.error
+    return show.world
+
+
+def checked_size(size: object) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    sides = arguments.items("size", size, "(width, height)", 2)
+    width, height = (arguments.whole_number("each side of the window", side, 1, MAX_SIDE) for side in sides)
+    return width, height
+
+
+def load(what: object, settings: Settings) -> Show:
+    if isinstance(what, World):
+        what._core.refuse_inside_step("play")
+        return Show(what)
+    if isinstance(what, Mapping):
+        return Show(World(what, seed=settings.seed))
+    if not isinstance(what, str | os.PathLike):
+        raise arguments.bad_value("what to play", "a World, a scene or a path", what)
+    path = absolute(what)
+    if os.path.isdir(path):  # noqa: PTH112 (it must never raise)
+        return Show(World.load(first_scene(path), seed=settings.seed))
+    if path.name.lower().endswith((".scenario.json", ".replay")):
+        if path == settings.record:
+            raise SparklightError("E_BAD_VALUE", f"cannot record over {path} while it is being played")
+        return _load_run(path)
+    return Show(World.load(path, seed=settings.seed))
+
+
+def _load_run(path: Path) -> Show:
+    from sparklight.scenario.document import load_scenario
+    from sparklight.scenario.runner import open_world
+    from sparklight.storage import Replay
+    from sparklight.window import watching
+
+    if path.suffix.lower() == ".replay":
+        replay = Replay(path)
+        world, watch = replay.start(), partial(watching.watch_replay, replay=replay)
+    else:
+        scenario = load_scenario(path)
+        world, watch = open_world(scenario, path.parent), partial(watching.watch_scenario, scenario=scenario, file=path)
+    if not isinstance(world, World):
+        message = f"{path} plays a {type(world).__name__}, and a window shows only a World; use `sparklight run`"
+        raise SparklightError("E_BAD_VALUE", message)
+    return Show(world, watch)
+
+
+def first_scene(folder: Path) -> Path:
+    """A game's `main.scene.json`, or else its only scene."""
+    scenes = sorted(each for depth in ("", "*/", "*/*/") for each in folder.glob(f"{depth}[!.]*{_SUFFIX}"))
+    for usual in (folder / _MAIN, folder / "scenes" / _MAIN):
+        if usual in scenes:
+            return usual
+    for found in ([each for each in scenes if each.name == _MAIN], scenes):
+        if len(found) == 1:
+            return found[0]
+    if not scenes:
+        raise SparklightError("E_SCENE_IO", f"found no *{_SUFFIX} in {folder}; `sparklight new` makes a game")
+    names = ", ".join(each.relative_to(folder).as_posix() for each in scenes[:_MOST_LISTED])
+    more = ", ..." * (len(scenes) > _MOST_LISTED)
+    raise SparklightError("E_SCENE_IO", f"cannot tell where the game in {folder} starts; name a scene: {names}{more}")
+
+
+def game_name(world: World) -> str:
+    folder = world._core.program.recipe.folder
+    return (folder.parent if folder.name in ("scenes", "scenarios") else folder).name or "Sparklight"
+
+
+def run(show: Show, settings: Settings) -> Outcome:
+    """Raises if there is no window to be had, or no file to record to. The game's own errors are in the outcome."""
+    name, error = settings.title or game_name(show.world), None
+    with viewing(show.world, name, settings) as viewer:
+        try:
+            show.run(viewer) if show.run else Player(viewer, name).run()
+        except SparklightError as raised:
+            if raised.code == "E_REPLAY_FILE":
+                raise
+            error = raised
+    standing = viewer.notices.first_error()
+    return Outcome(viewer.steps, viewer.screen.adapter, viewer.recorder.files, error or standing, error is None)

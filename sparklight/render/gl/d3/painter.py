@@ -28,7 +28,7 @@ class MeshPainter:
         self._meshes, self._skins = Cache(objects, Mesh), Cache(objects, Skin)
         self._depth = Program(objects, "mesh.vertex", "depth.fragment")
         self._holed_depth = Program(objects, "mesh.vertex", "surface skin holed_depth.fragment")
-        self._shading = Program(objects, "mesh.vertex", SHADING)
+        self._shading = Program(objects, "mesh.vertex", f"surface {SHADING}")
         self._solid, self._holed, self._opaque = Queue(objects), Queue(objects), Queue(objects)
         self._shadows, self._translucency = Shadows(objects), Translucency(objects, self._shading)
         self._samples, self._resolver = Samples(objects, has_color=True), Resolver(objects)

@@ -22,8 +22,7 @@ class Shadows:
         self._plain = Program(objects, "mesh.vertex", "depth.fragment")
         self._holed = Program(objects, "mesh.vertex", "surface skin holed_shadow.fragment")
         self._queue, self._framebuffer = Queue(objects), depth_framebuffer(objects)
-        self._maps, self._shape = objects.texture(_ARRAY, GL.GL_LINEAR), (0, 0)
-        GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+        self._maps, self._shape = objects.texture(_ARRAY), (0, 0)
         self._reserve(1, 1)
 
     def draw(self, cast: Cast, lens: Lens, sunlight: Floats | None) -> dict[str, Any]:

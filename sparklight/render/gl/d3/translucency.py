@@ -14,7 +14,7 @@ from sparklight.render.gl.d3.samples import MULTISAMPLE, Samples
 from sparklight.render.gl.d3.ties import leeway
 from sparklight.render.gl.objects import Objects, Program, bind_texture
 
-SHADING = "surface skin shadow shade.fragment"
+SHADING = "skin shadow shade.fragment"
 _BEHIND_UNIT, _FRONT_UNIT = 3, 4
 _MOST_PEELED = 256  # Instances. More are a cloud of particles, whose layers would each cost a pass.
 _MOST_LAYERS = 16
@@ -31,8 +31,8 @@ class Translucency:
         self._peeling: tuple[Program, Program] | None = None
         with suppress(SparklightError):  # A driver without the extension refuses these, and only sorts.
             self._peeling = (
-                Program(objects, "mesh.vertex", "layer peel.fragment"),
-                Program(objects, "mesh.vertex", f"layer {SHADING}"),
+                Program(objects, "mesh.vertex", "sample_masks surface layer peel.fragment"),
+                Program(objects, "mesh.vertex", f"sample_masks surface layer {SHADING}"),
             )
 
     def arrange(self, cast: Cast) -> None:

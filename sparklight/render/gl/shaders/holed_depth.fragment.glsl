@@ -1,3 +1,3 @@
 void main() {
-    if (skin_color().a < 0.999) discard;
+    if (skin_color(middle_of_samples()).a < 0.999) discard;
 }

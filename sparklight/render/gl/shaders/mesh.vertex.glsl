@@ -17,11 +17,8 @@ uniform vec3 shift;
 uniform vec4 projection[4];
 uniform vec2 mesh_wraps;
 
-out vec3 point;
-out vec2 uv;
-centroid out vec3 inner_point;  // These lie inside the face, as a pixel's centre may not.
-centroid out vec3 inner_normal;
-centroid out vec2 inner_uv;
+out vec3 vertex_normal;
+out vec2 vertex_uv;
 flat out vec4 tint;
 flat out vec2 wraps;
 flat out int flags;
@@ -39,9 +36,8 @@ void main() {
     vec3 scaled = position * scale_and_stretch.xyz + vec3(0.0, uv_and_end.z * scale_and_stretch.w, 0.0);
     vec3 offset = turned(pose_rotation, local_position + turned(local_rotation, scaled));
     vec3 seen = in_view(pose_position - origin) + in_view(offset) + shift;
-    point = inner_point = seen;
-    inner_normal = in_view(turned(pose_rotation, turned(local_rotation, normal)));
-    uv = inner_uv = uv_and_end.xy * repeat;
+    vertex_normal = in_view(turned(pose_rotation, turned(local_rotation, normal)));
+    vertex_uv = uv_and_end.xy * repeat;
     wraps = max(mesh_wraps, vec2(greaterThan(repeat, vec2(1.0))));
     tint = vec4((ivec4(model_color_texture_flags.y) >> ivec4(24, 16, 8, 0)) & 255) / 255.0;
     flags = model_color_texture_flags.w;

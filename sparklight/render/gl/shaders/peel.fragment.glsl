@@ -1,3 +1,3 @@
 void main() {
-    keep_samples(samples_before(behind));
+    keep_samples(samples_before(behind, middle_of_samples()));
 }

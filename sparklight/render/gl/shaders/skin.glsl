@@ -14,10 +14,10 @@ vec4 probe(vec2 place, float level, vec2 sharpness) {
 }
 
 // In sRGB, from 0 to 1.
-vec4 skin_color() {
-    float nearness = gl_FragCoord.w;  // A uv times this is linear across the picture, so its steps are exact.
-    vec2 per_x = clamp((dFdx(uv * nearness) - inner_uv * dFdx(nearness)) * inner_point.z, -8.0, 8.0);
-    vec2 per_y = clamp((dFdy(uv * nearness) - inner_uv * dFdy(nearness)) * inner_point.z, -8.0, 8.0);
+vec4 skin_color(Spot spot) {
+    vec2 uv = value_at(spot, vec3(vertex_uv, 0.0)).xy, linear = vertex_uv * gl_FragCoord.w;
+    vec2 per_x = clamp((dFdx(linear) - uv * spot.slope.x) / spot.nearness, -8.0, 8.0);
+    vec2 per_y = clamp((dFdy(linear) - uv * spot.slope.y) / spot.nearness, -8.0, 8.0);
     vec2 sharpness = 1.0 / clamp(max(abs(per_x), abs(per_y)) * skin_extent.xy, 1e-6, 1.0);
     float along_x = length(per_x * skin_extent.xy), along_y = length(per_y * skin_extent.xy);
     float longest = max(along_x, along_y), width = max(min(along_x, along_y), 1.0);
@@ -29,7 +29,7 @@ vec4 skin_color() {
 
     vec4 sum = vec4(0.0);
     for (float index = 0.5; index < probes; index++) {
-        vec2 place = inner_uv + (index - 0.5 * probes) * stride;
+        vec2 place = uv + (index - 0.5 * probes) * stride;
         sum += mix(probe(place, upper, sharpness), probe(place, upper + 1.0, vec2(1.0)), lower_share);
     }
     vec4 codes = vec4(sqrt(sum.rgb / max(sum.a, 1e-9)), 255.0 * sum.a / probes);

@@ -14,7 +14,7 @@ from sparklight.render.gl.objects import Objects, Program, bind_texture, depth_f
 MAPS_UNIT = 1
 _ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _SIDES = (256, 512, 1024, 2048)
-_TEXELS_A_PIXEL = 3
+_TEXELS_A_PIXEL = 6
 
 
 class Shadows:

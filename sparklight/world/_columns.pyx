@@ -10,9 +10,9 @@ from libc.string cimport memcmp, memcpy
 from sparklight._core cimport Core
 from sparklight._state.cells cimport KIND_F32, KIND_F64, Cell
 from sparklight._state.codec cimport has_value, is_open
-from sparklight._state.component cimport Component, edit_data, next_row, row_data
+from sparklight._state.component cimport Component, next_row, row_data
 from sparklight._state.floats cimport wrap_angle
-from sparklight._state.region cimport RowHeader, find_row
+from sparklight._state.region cimport RowHeader, Rows, edit_row, find_row, row_at
 from sparklight._state.store cimport SLOT_BITS, id_of, slot_of
 from sparklight.world._edits cimport approve_cell, differs, path_of, put_cell
 from sparklight.world._query cimport owners_of
@@ -50,9 +50,10 @@ def packed_ids(Core core not None, entities):
         message = f"expected a component, a query, or a list or array of ids, not {given or shown(entities)}"
         raise SparklightError("E_BAD_VALUE", message)
     cdef const int64_t* ids = <const int64_t*>PyBytes_AS_STRING(packed)
+    cdef Rows living = core.store.entities.rows
     cdef Py_ssize_t i
     for i in range(len(packed) // 8):
-        if slot_of(&core.store.entities.rows, ids[i]) < 0:
+        if slot_of(&living, ids[i]) < 0:
             raise SparklightError("E_PATH_NOT_FOUND", f"in row {i}, no living entity has the id {ids[i]}")
     return packed
 
@@ -186,17 +187,20 @@ cdef class Column:
     def ids(self):
         result = PyByteArray_FromStringAndSize(NULL, <Py_ssize_t>8 * self.count)
         cdef uint64_t* ids = <uint64_t*>PyByteArray_AsString(result)
+        cdef Rows entities = self.core.store.entities.rows
         cdef uint32_t i
         for i in range(self.count):
-            ids[i] = id_of(&self.core.store.entities.rows, self.slot(i))
+            ids[i] = id_of(&entities, self.slot(i))
         return result
 
     def gather(self, Cell cell not None):
         result = PyByteArray_FromStringAndSize(NULL, <Py_ssize_t>cell.size * self.count)
         cdef uint8_t* target = <uint8_t*>PyByteArray_AsString(result)
         cdef uint32_t i, offset = cell.offset, size = cell.size
+        cdef Rows table = self.component.rows[0]  # A local copy need not be read again after each write.
+        cdef const uint32_t* rows = self.rows
         for i in range(self.count):
-            copy_value(target + <size_t>size * i, self.row(i) + offset, size)
+            copy_value(target + <size_t>size * i, <uint8_t*>row_at(&table, rows[i] - 1) + offset, size)
         return result
 
     def values(self, Cell cell not None):
@@ -238,10 +242,12 @@ cdef class Column:
 
     cdef void put_plain(self, Cell cell, const uint8_t* values, uint8_t* writes) noexcept:
         cdef uint32_t i, offset = cell.offset, size = cell.size
+        cdef Rows table = self.component.rows[0]
+        cdef const uint32_t* rows = self.rows
         for i in range(self.count):
-            writes[i] = not are_equal(self.row(i) + offset, values + <size_t>size * i, size)
+            writes[i] = not are_equal(<uint8_t*>row_at(&table, rows[i] - 1) + offset, values + <size_t>size * i, size)
             if writes[i]:
-                copy_value(edit_data(self.component, self.rows[i]) + offset, values + <size_t>size * i, size)
+                copy_value(<uint8_t*>edit_row(&table, rows[i] - 1) + offset, values + <size_t>size * i, size)
 
     cdef int put_checked(self, Cell cell, const double* numbers, uint8_t* values, uint8_t* writes) except -1:
         """Floats come in `numbers`, and any others in `values`."""

@@ -9,37 +9,48 @@ from libc.string cimport memcpy
 
 from sparklight._core cimport Core, clock_of, guard
 from sparklight._state.memory cimport sort_keys
-from sparklight._state.region cimport RowHeader, component_of, find_row, row_at
-from sparklight._state.store cimport entity_at, id_of, slot_of
+from sparklight._state.region cimport RowHeader, Rows, component_of, find_row, row_at
+from sparklight._state.store cimport SLOT_BITS, entity_at, id_of, slot_of
 from sparklight._state.values cimport to_integer, to_list, to_number
 from sparklight.world._views cimport Binding, binding_of, entity_in, view_of
 
 from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
 
-cdef object MOST_SHARES = 1 << 30
+cdef object MOST_SHARES = 1_000_000
+cdef uint32_t SPARSE = 16  # With fewer owners than one slot in so many, sorting them beats looking at every slot.
 
 
 cdef inline uint64_t* words(bytes packed) noexcept:
     return <uint64_t*>PyBytes_AS_STRING(packed)
 
 
+cdef inline uint32_t slot_in(uint64_t entity_id) noexcept:
+    return entity_id & ((1 << SLOT_BITS) - 1)
+
+
 cdef bytes owners_of(Component component):
     """The slots of the entities that have the component, in order, as uint64."""
-    cdef uint32_t row, count = 0
+    cdef Rows rows = component.rows[0]
+    cdef uint32_t slot, row, count = 0
     cdef bint is_sorted = True
     cdef const RowHeader* header
-    cdef bytes result = PyBytes_FromStringAndSize(NULL, <Py_ssize_t>8 * component.rows.count)
-    cdef uint64_t* slots = <uint64_t*>PyBytes_AS_STRING(result)
-    for row in range(component.rows.count):
-        header = <const RowHeader*>row_at(component.rows, row)
+    cdef bytes result = PyBytes_FromStringAndSize(NULL, <Py_ssize_t>8 * (rows.count + 1))
+    cdef uint64_t* slots = words(result)
+    if rows.count > rows.slot_capacity // SPARSE:
+        for slot in range(rows.slot_capacity):
+            slots[count] = slot
+            count += rows.row_of[slot] != 0
+        return result[:<Py_ssize_t>8 * count]
+    for row in range(rows.count):
+        header = <const RowHeader*>row_at(&rows, row)
         if header.owner and not (component.many and header.index):
             slots[count] = header.owner - 1
             is_sorted &= count == 0 or slots[count - 1] < slots[count]
             count += 1
     if not is_sorted:
         sort_keys(slots, count)
-    return result if count == component.rows.count else result[:<Py_ssize_t>8 * count]
+    return result[:<Py_ssize_t>8 * count]
 
 
 cdef bytes all_slots(Core core):
@@ -63,7 +74,6 @@ cdef class Query:
 
     def __cinit__(self, Core core not None, tuple keys):
         cdef Component component, rarest = None
-        cdef Py_ssize_t i
         self.core = core
         if keys is None:  # `remainder` fills it in.
             return
@@ -77,10 +87,23 @@ cdef class Query:
         guard(core)
         self.noted = all_slots(core) if rarest is None else owners_of(rarest)
         cdef uint64_t* ids = words(self.noted)
-        for i in range(len(self.noted) // 8):
-            if self.matches(ids[i]):
-                ids[self.count] = id_of(&core.store.entities.rows, ids[i])
-                self.count += 1
+        cdef Py_ssize_t i, count = len(self.noted) // 8
+        for i in range(count):
+            ids[i] = id_of(&core.store.entities.rows, ids[i])
+        self.count = self.keep_matches(ids, count, rarest)
+
+    cdef Py_ssize_t keep_matches(self, uint64_t* ids, Py_ssize_t count, Component skipped) noexcept:
+        """Packs the ids of living entities that have the components, one of which may be known, and counts them."""
+        cdef Py_ssize_t i, kept
+        cdef Rows rows
+        for binding in self.bindings:
+            if (<Binding>binding).component is not skipped:
+                rows, kept = (<Binding>binding).component.rows[0], 0
+                for i in range(count):
+                    ids[kept] = ids[i]
+                    kept += find_row(&rows, slot_in(ids[i])) != 0
+                count = kept
+        return count
 
     cdef inline bint matches(self, int64_t slot) noexcept:
         if slot < 0:
@@ -98,11 +121,7 @@ cdef class Query:
 
     def __len__(self):
         """How many entities it has yet to visit."""
-        cdef Py_ssize_t place, left = 0
-        guard(self.core)
-        for place in range(self.place, self.count):
-            left += self.matches(self.slot_at(place))
-        return left
+        return self.remainder().count
 
     def __next__(self):
         cdef Binding binding
@@ -128,12 +147,15 @@ cdef class Query:
         """A query of its own for the entities that this one has yet to visit."""
         guard(self.core)
         cdef Query rest = Query.__new__(Query, self.core, None)
-        cdef Py_ssize_t place
         rest.bindings, rest.noted = self.bindings, PyBytes_FromStringAndSize(NULL, 8 * (self.count - self.place))
+        cdef Rows entities = self.core.store.entities.rows
+        cdef const uint64_t* noted = words(self.noted)
+        cdef uint64_t* ids = words(rest.noted)
+        cdef Py_ssize_t place, living = 0
         for place in range(self.place, self.count):
-            if self.matches(self.slot_at(place)):
-                words(rest.noted)[rest.count] = words(self.noted)[place]
-                rest.count += 1
+            ids[living] = noted[place]
+            living += slot_of(&entities, noted[place]) >= 0
+        rest.count = self.keep_matches(ids, living, None)
         return rest
 
     def _packed_ids(self, Core core):
@@ -149,20 +171,24 @@ cdef class Query:
 
     def staggered(self, n):
         """One nth of its entities, and in the system's next run the next nth. Each keeps its place in the round."""
-        cdef uint32_t shares, slot
+        cdef uint32_t shares, slot, laps
         try:
             shares = to_integer(n, 1, MOST_SHARES)
         except Invalid as bad:
             raise SparklightError("E_BAD_VALUE", f"staggered(): {bad.problems[0].message}") from None
         cdef Query rest = self.remainder()
         cdef uint32_t due = runs_so_far(self.core) % shares
+        # Multiplying by this divides exactly, since what is divided has at most 22 bits and `shares` 20.
+        cdef uint64_t inverse = (1ULL << 42) // shares + 1
+        cdef uint64_t* ids = words(rest.noted)
         cdef Py_ssize_t place, kept = 0
         for place in range(rest.count):
-            slot = rest.slot_at(place)
-            # The quotients keep the shares even where kinds of entity were spawned in turns.
-            if (slot + slot // shares + slot // shares // shares) % shares == due:
-                words(rest.noted)[kept] = words(rest.noted)[place]
-                kept += 1
+            slot = slot_in(ids[place])
+            laps = slot * inverse >> 42
+            if shares > 1:  # The quotients keep the shares even where kinds of entity were spawned in turns.
+                slot += laps + (laps * inverse >> 42)
+            ids[kept] = ids[place]
+            kept += slot - (slot * inverse >> 42) * shares == due
         rest.count = kept
         return rest
 

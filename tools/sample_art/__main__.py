@@ -2,12 +2,13 @@
 
 import sys
 
-from . import breakout, car_crash, machines, platformer, pyramid, ragdoll_wall, topdown
+from . import breakout, car_crash, colony, machines, platformer, pyramid, ragdoll_wall, topdown
 from .levels import SAMPLES
 
 GAMES = {
     "breakout": breakout.pictures,
     "car-crash": car_crash.pictures,
+    "colony": colony.pictures,
     "machines": machines.pictures,
     "platformer": platformer.pictures,
     "pyramid": pyramid.pictures,

@@ -24,6 +24,7 @@ from sparklight._physics.numbers cimport ZERO
 from sparklight._state.memory cimport push, reserve, sort_keys
 from sparklight._state.region cimport edit_row, find_row
 
+from .angles cimport angle_in_plane
 from .bodies cimport (
     change_motion,
     motion_of,
@@ -40,8 +41,8 @@ from .geometry cimport Geometry
 from .joints cimport color_joint, describe_joint, unlink_joint
 from .ledger cimport add_touch, close_contact, contact_at, send_endings, sort_touches, touch_at, touch_count
 from .parts cimport measure_solid, weigh_body
-from .rows cimport EFFECT_ANCHOR, EFFECT_POSE, EFFECT_SHAPE, EFFECT_WAKE, ManifoldRow
-from .space cimport body_of, contact_flags, edit_body, joint_at
+from .rows cimport EFFECT_ANCHOR, EFFECT_POSE, EFFECT_SHAPE, EFFECT_WAKE, ManifoldRow, TransformRow
+from .space cimport body_of, contact_flags, edit_body, joint_at, transform_of
 from .vectors cimport Pose
 
 
@@ -185,9 +186,27 @@ cdef int edit_joint(Space* space, uint32_t node, uint32_t effects) except -1 nog
     return 0
 
 
+cdef inline bint is_bare(const Space* space, uint32_t node) noexcept nogil:
+    """Whether it is a mere place, as the members of a crowd are, which nothing touches or holds."""
+    return (space.graph.nodes[node].motion == STATIC and not space.solids[node].first_proxy
+            and not first_edge(&space.graph, JOINTS, node))
+
+
+cdef inline int place_bare(Space* space, uint32_t node) except -1 nogil:
+    cdef const TransformRow* transform = transform_of(space, node)
+    cdef float angle = angle_in_plane(transform.rotation)
+    if angle != space.angles[node] or angle == ZERO:  # Zero has two signs, and in 3D it stands for any rotation.
+        return place(space, node, False)
+    space.poses[node].position = transform.position
+    return 0
+
+
 cdef int apply_edit(Space* space, Workshop workshop, uint32_t node, uint32_t effects) except -1:
-    reserve_nodes_for(space, space.entities.count + 1)
+    if space.node_count <= space.entities.count:
+        reserve_nodes_for(space, space.entities.count + 1)
     cdef uint32_t motion = motion_of(space, node), edge
+    if motion == STATIC and not effects & EFFECT_SHAPE and is_bare(space, node):
+        return place_bare(space, node)
     if effects & EFFECT_SHAPE or motion != space.graph.nodes[node].motion:
         reshape(space, workshop, node, motion, effects)
         effects |= EFFECT_POSE

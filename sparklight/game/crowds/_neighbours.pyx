@@ -6,6 +6,7 @@ Callers hold the core, which sets the floating-point mode.
 cimport cython
 from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSize
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memset
@@ -21,7 +22,7 @@ include "_bins.pxi"
 
 cdef enum:
     NO_ROW = 0x7FFFFFFF
-    SAMPLES = 7
+    SAMPLES = 8
     MOST_SIZES = 4
     MOST_PAIRS = 1 << 25
 
@@ -170,7 +171,7 @@ cdef class Points:
         cdef int64_t* rows = <int64_t*>PyByteArray_AsString(result)
         cdef Probe probe
         self.spacing = self.spacing or self.usual_spacing()
-        cdef Bins bins = self.bins_for(min(radius, 2 * self.spacing))
+        cdef Bins bins = self.bins_for(min(radius, 1.5 * self.spacing))
         for i in range(count):
             self.aim(&probe, centers, ids, i)
             rows[i] = self.nearest_to(bins, &probe, radius)
@@ -192,16 +193,16 @@ cdef class Points:
     cdef double usual_spacing(self) except -1:
         """The median, over a few points, of the distance to the next other place. Strays do not sway it."""
         cdef const float* parts = <const float*>PyBytes_AS_STRING(self.positions)
-        cdef double least, square, gap
-        cdef size_t sample, own, i, axis
-        cdef list squares = []
-        for sample in range(SAMPLES):
-            own, least = <uint64_t>self.count * (2 * sample + 1) // (2 * SAMPLES), 1e80
-            for i in range(self.count):
-                square = 0
-                for axis in range(<size_t>self.dimensions):
-                    gap = <double>parts[i * self.dimensions + axis] - <double>parts[own * self.dimensions + axis]
-                    square += gap * gap
-                least = min(least, square if square else least)
-            squares.append(least)
-        return c_sqrt(sorted(squares)[SAMPLES // 2])
+        cdef float[SAMPLES] xs, ys, zs, least
+        cdef float x, y, z, square
+        cdef size_t sample, i, depth = self.dimensions - 1  # In 2D, y counts twice. It is only an estimate.
+        for sample in range(SAMPLES if self.count else 0):
+            i = <uint64_t>self.count * (2 * sample + 1) // (2 * SAMPLES) * self.dimensions
+            xs[sample], ys[sample], zs[sample], least[sample] = parts[i], parts[i + 1], parts[i + depth], FLT_MAX
+        for i in range(self.count):
+            for sample in range(SAMPLES):
+                x, y, z = parts[0] - xs[sample], parts[1] - ys[sample], parts[depth] - zs[sample]
+                square = x * x + y * y + z * z
+                least[sample] = square if (square != 0) & (square < least[sample]) else least[sample]
+            parts += self.dimensions
+        return c_sqrt(sorted(least)[SAMPLES // 2]) if self.count else 1

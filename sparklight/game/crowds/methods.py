@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from sparklight._core import Core
 
 if TYPE_CHECKING:
+    from sparklight.game.crowds.navigation import NavGrid
     from sparklight.game.crowds.neighbours import SpatialGrid
     from sparklight.world._views import Entity
     from sparklight.world.columns import Entities
@@ -19,6 +20,12 @@ class CrowdMethods:
 
         with self._core:
             return entities_of(self._core, packed_ids(self._core, ids))
+
+    def nav_grid(self, tile_map: Entity | str, *, diagonal: bool = True) -> NavGrid:
+        """The costs of an entity's TileMap as they are now, for routes and flow fields."""
+        from sparklight.game.crowds.navigation import grid_of
+
+        return grid_of(self._core, tile_map, diagonal)
 
     def spatial_grid(self, entities: Entities) -> SpatialGrid:
         """Finds neighbours among the entities of a component, a query or an array of ids, as they are placed now."""

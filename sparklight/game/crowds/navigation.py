@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from sparklight._core import Core
 from sparklight._state.problems import Invalid, shown
 from sparklight._state.values import to_bool, to_integer, to_list, to_number
 from sparklight.errors import SparklightError
@@ -13,6 +14,7 @@ from sparklight.game.crowds._navigation import Lattice, flood, search
 from sparklight.game.crowds.costs import HIGHEST_COST, packed_costs
 from sparklight.game.crowds.memo import Memo
 from sparklight.game.crowds.points import FARTHEST, Point, one_or_more, packed_points, point
+from sparklight.world._views import Entity, find_entity
 from sparklight.world.arguments import checked
 
 if TYPE_CHECKING:
@@ -181,6 +183,19 @@ class FlowField:
         import numpy as np
 
         return np.frombuffer(self._distances, np.int64).take(self._grid._indices_at(positions))
+
+
+def grid_of(core: Core, tile_map: Entity | str, diagonal: bool) -> NavGrid:
+    from sparklight.game.tiles.access import Tiles
+    from sparklight.game.tiles.terrain import terrain_of
+
+    with core:
+        entity = find_entity(core, tile_map)
+        if 0 in Tiles(core, entity).size:
+            raise SparklightError("E_BAD_VALUE", f"the TileMap of {entity!r} has no cells")
+        terrain = terrain_of(core, core.slot(entity))
+    place = terrain.origin, terrain.cell_size, terrain.rotation
+    return NavGrid._of(terrain.costs, terrain.width, place, checked("diagonal", to_bool, diagonal))
 
 
 def _to_size(value: Any) -> tuple[float, ...]:

@@ -1,6 +1,7 @@
 """Puts a prefab's parts into a world, and finds and removes them again."""
 
 from collections.abc import Callable
+from itertools import compress, repeat
 from pathlib import Path
 from typing import Any
 
@@ -122,10 +123,9 @@ def members(core: Core, who: str | Entity) -> list[Entity]:
     names = column.values(marks.codec.cells["name"])
 
     def of(*spellings: str) -> list[Entity]:
-        inside = tuple(f"{each}." for each in spellings)
-        chosen = {name for name in set(names) if name in spellings or name.startswith(inside)}
-        ids = memoryview(column.ids()).cast("q")
-        return [find_entity(core, f"#{ids[row]}") for row, name in enumerate(names) if name in chosen]
+        inside, ids = tuple(f"{each}." for each in spellings), memoryview(column.ids()).cast("q")
+        alike = compress(range(len(names)), map(str.startswith, names, repeat(spellings)))
+        return [find_entity(core, f"#{ids[row]}") for row in alike if f"{names[row]}.".startswith(inside)]
 
     if isinstance(who, str) and (found := of(who, *respellings(who))):
         return found

@@ -10,7 +10,7 @@ from sparklight._core import Core
 from sparklight._state.problems import Invalid, Problem, coded, gathered, shown
 from sparklight._state.values import to_dict, to_text
 from sparklight.errors import SparklightError
-from sparklight.files import resolve
+from sparklight.files import resolve, split_color_key
 from sparklight.game.prefabs.contents import Components, Inner, with_files, with_references
 from sparklight.game.prefabs.parts import Origin, Part, Prefab
 from sparklight.game.prefabs.placement import Placement
@@ -160,12 +160,10 @@ class Library:
         if text[0] in "/\\" or PureWindowsPath(text).drive:
             return text
         # Not `resolve`: its answer depends on links and on how the disk spells a name, and this one is hashed.
-        files = [
-            Path(os.path.normpath(each / text.replace("\\", "/"))) for each in (scene.assets, *scene.inherited_assets)
-        ]
-        return relative(
-            next((each for each in files if len(files) > 1 and os.path.lexists(each)), files[0]), self.assets
-        )
+        folders = scene.assets, *scene.inherited_assets
+        files = [os.path.normpath(each / text.replace("\\", "/")) for each in folders]
+        there = (each for each in files if len(files) > 1 and os.path.lexists(split_color_key(each)[0]))
+        return relative(Path(next(there, files[0])), self.assets)
 
 
 def _as_patch(core: Core, given: Any) -> Components:

@@ -1,7 +1,6 @@
 """Moves and turns the fields that are in the world's frame. A bad value stays as it is, for the edit to refuse."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from sparklight._core import Core
@@ -29,7 +28,9 @@ class Placement:
     """Where an instance goes. Raises Invalid, with the paths `/position` and `/rotation`."""
 
     def __init__(self, core: Core, position: Any, rotation: Any) -> None:
-        given = {key: value for key, value in (("position", position), ("rotation", rotation)) if value is not None}
+        given = {} if position is None else {"position": position}
+        if rotation is not None:
+            given["rotation"] = rotation
         core.transform.stage(core, given, -1)
         self.core, self.size, self.is_given = core, core.dimensions, bool(given)
         self.vector: Any = Vec2 if self.size == 2 else Vec3
@@ -81,26 +82,31 @@ class Placement:
     def _with_defaults(self, name: str, values: dict[str, Any]) -> dict[str, Any]:
         if name == "Transform":
             return _ORIGINS[self.size] | values
-        kind = values.get("type") if name == "Joint" and self.is_turned else None
+        if name != "Joint" or not self.is_turned:
+            return dict(values)
+        kind = values.get("type")
         axes = _USUAL_AXES[self.size].get(kind, {}) if isinstance(kind, str) else {}
         return values | {key: axis for key, axis in axes.items() if values.get(key) is None}
 
     def _moved(self, values: dict[str, Any], moves: Mapping[str, "_Move"]) -> dict[str, Any]:
         for key, value in values.items():
             if key in moves and value is not None:
-                with suppress(Invalid):
+                try:  # noqa: SIM105 (`suppress` would double the cost of a field)
                     values[key] = moves[key](self, value)
+                except Invalid:
+                    pass
         return values
 
 
 def _numbers(value: Any, count: int) -> list[float]:
-    if len(parts := to_list(value)) != count:
+    if len(parts := value if type(value) in _PLAIN else to_list(value)) != count:
         raise Invalid(f"expected {count} numbers")
     return list(map(to_number, parts))
 
 
 _Move = Callable[[Placement, Any], Any]
 _NO_TURN = Quat()
+_PLAIN = frozenset((list, tuple, Vec2, Vec3, Quat))
 _ORIGINS: dict[int, dict[str, Any]] = {
     2: {"position": (0, 0), "rotation": 0},
     3: {"position": (0, 0, 0), "rotation": _NO_TURN},
@@ -112,6 +118,7 @@ _FOLLOWERS: dict[str, dict[str, _Move]] = {
         **dict.fromkeys(("angular_velocity", "torque"), Placement.spin),
     },
     "Character": {"velocity": Placement.direction},
+    "TileMap": {"parallax_origin": Placement.point},
     "Joint": {
         **dict.fromkeys(("anchor", "anchor_b"), Placement.point),
         **dict.fromkeys(("axis", "axle", "cone_axis"), Placement.direction),

@@ -79,7 +79,7 @@ class Solids:
         return any(each["enabled"] and not (each["sensor"] or each["one_way"]) for each in shapes)
 
     def colliders(self, core: Core, grid: Grid) -> list[bytes]:
-        """The Collider's rows. They follow from the map alone, however it came to be as it is."""
+        """The Collider's rows, in reading order."""
         collider, met = core.built_in[COLLIDER.name], {0}
 
         def kind_of(cell: int) -> int:

@@ -27,9 +27,14 @@ class Layer:
     inherited: Properties = field(default_factory=dict)  # What its properties and its groups' say about collision.
     depth: int = 0  # Its sprites' layer.
 
-    def color(self, opacity: float = 1) -> str:
-        parts = (*self.tint[:3], self.tint[3] * opacity)
+    def tinted(self, color: str, opacity: float) -> str:
+        parts = _product(self.tint, color, opacity)
         return "#" + bytes(int(255 * min(max(part, 0), 1) + 0.5) for part in parts).hex()
+
+
+def _product(tint: tuple[float, ...], color: str, opacity: float) -> tuple[float, ...]:
+    *others, alpha = (part * byte / 255 for part, byte in zip(tint, bytes.fromhex(color[1:]), strict=True))
+    return *others, alpha * opacity
 
 
 def layers_of(root: Node, properties: Properties, setting: Setting) -> list[Layer]:
@@ -53,15 +58,13 @@ def _within(group: Layer, setting: Setting) -> Iterator[Layer]:
         # Before Tiled 0.15 an image layer's offset was its x and y.
         old: Any = (node.number("x", 0), node.number("y", 0)) if kind == "image" else (0, 0)
         x, y = setting.units(node.number("offsetx", old[0]), node.number("offsety", old[1]))
-        *color, alpha = (byte / 255 for byte in bytes.fromhex((node.color("tintcolor") or "#ffffffff")[1:]))
-        tint = (*color, alpha * node.number("opacity", 1))
         layer = Layer(
             node,
             kind,
             properties,
             group,
             position=(group.position[0] + x, group.position[1] - y),
-            tint=tuple(outer * inner for outer, inner in zip(group.tint, tint, strict=True)),
+            tint=_product(group.tint, node.color("tintcolor") or "#ffffffff", node.number("opacity", 1)),
             parallax=(group.parallax[0] * node.number("parallaxx", 1), group.parallax[1] * node.number("parallaxy", 1)),
             is_visible=group.is_visible and node.flag("visible", True),
             inherited=group.inherited | {key: properties[key] for key in _INHERITED if key in properties},

@@ -14,6 +14,9 @@ from sparklight.game.tiles.tiled.properties import Properties, merged, propertie
 from sparklight.game.tiles.tiled.tilesets import Image, Setting, Tileset, Tilesets
 
 _SHAPE_KEYS = ("ellipse", "capsule", "point", "polygon", "polyline")
+_SIDES = {"left": -0.5, "center": 0, "right": 0.5}
+_LEVELS = {"top": 0.5, "center": 0, "bottom": -0.5}
+_LINE_HEIGHT = 1.17
 
 
 class Stamp(NamedTuple):
@@ -75,6 +78,17 @@ class Object:
             "flip_x": bool(stamp.flips & FLIP_X),
             "flip_y": bool(stamp.flips & FLIP_Y),
         }
+
+    def lettering(self, scale: float) -> dict[str, Any]:
+        """A Text in the built-in font, placed by the lines that it has before any wraps."""
+        text, (width, height) = self.node.child("text"), self.outline.size
+        words, size = text.text("text", ""), text.number("pixelsize", 16) / scale
+        side = text.choice("halign", (*_SIDES, "justify"), "left").replace("justify", "left")
+        spare = height - (words.count("\n") + 1) * size * _LINE_HEIGHT
+        y = spare * _LEVELS[text.choice("valign", _LEVELS, "top")]
+        wrap = width if text.flag("wrap") and width else None
+        fields = {"text": words, "size": size, "line_height": _LINE_HEIGHT, "text_align": side, "width": wrap}
+        return fields | {"offset": [width * _SIDES[side], y]}
 
     def is_still(self, stamp: Stamp) -> bool:
         """Whether a Sprite can show it."""

@@ -13,6 +13,7 @@ from sparklight.game.tiles.tiled.objects import Object, Objects
 from sparklight.game.tiles.tiled.outlines import collider_fields, solidity
 from sparklight.game.tiles.tiled.properties import Properties, merged, own, properties_of, section, with_objects
 from sparklight.game.tiles.tiled.tilesets import Setting, Tileset, Tilesets, image_size, texture_of
+from sparklight.world.scene import OwnAssets
 
 Entry = dict[str, Any]
 
@@ -43,7 +44,7 @@ def scene_of(root: Node) -> dict[str, Any]:
         scene["camera"] = {"position": builder.corner(left + width / 2, top + height / 2), "zoom": scale}
     if "entities" in keys:
         root.fail("the property scene.entities would replace the map's own")
-    return merged(scene, keys)  # type: ignore[no-any-return]
+    return OwnAssets(merged(scene, keys))
 
 
 class _Builder:
@@ -90,10 +91,10 @@ class _Builder:
             components |= self._image(layer)
         return {"components": merged({"Transform": {"position": [x, y]}, **components}, given)}
 
-    def _look(self, layer: Layer, node: Node | None = None) -> dict[str, Any]:
-        """The fields that a Sprite and a TileMap share. `node` is an object's."""
+    def _look(self, layer: Layer, node: Node | None = None, color: str = "#ffffffff") -> dict[str, Any]:
+        """The fields that a Sprite, a Text and a TileMap share. `node` is an object's."""
         opacity, is_visible = (node.number("opacity", 1), node.flag("visible", True)) if node else (1, True)
-        return {"color": layer.color(opacity), "layer": layer.depth, "visible": layer.is_visible and is_visible}
+        return {"color": layer.tinted(color, opacity), "layer": layer.depth, "visible": layer.is_visible and is_visible}
 
     def _scrolling(self, layer: Layer) -> dict[str, Any]:
         origin = self.setting.units(self.root.number("parallaxoriginx", 0), 0 - self.root.number("parallaxoriginy", 0))
@@ -142,6 +143,8 @@ class _Builder:
         given.pop("Collider", None)
         if (collider := each.collider()) is not None:
             components["Collider"] = collider
+        if outline.shape == "text":
+            components["Text"] = each.lettering(self.setting.scale) | self._look(layer, node, node.child("text").color("color") or "#000000ff")
         children = []
         if stamp and (each.is_still(stamp) or "Sprite" in given):
             components["Sprite"] = each.sprite(stamp) | self._look(layer, node)

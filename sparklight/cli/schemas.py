@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -14,10 +13,7 @@ from sparklight.files import write_atomic
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file is missing or stale.")
 def command(out: str, check: bool) -> None:
     """Write the JSON Schemas of scenes and scenarios, with which editors complete and check those files."""
-    from sparklight.scenario.document import scenario_schema
-    from sparklight.world.schema import scene_schema
-
-    schemas = {Path(out, "scenario.schema.json"): scenario_schema(), Path(out, "scene.schema.json"): scene_schema()}
+    schemas = {Path(out, name): data for name, data in schema_files().items()}
     stale = [path for path, schema in schemas.items() if not _is_current(path, schema)]
     for path in schemas:
         if path not in stale:
@@ -29,17 +25,25 @@ def command(out: str, check: bool) -> None:
     raise SystemExit(1 if check and stale else 0)
 
 
-def _is_current(path: Path, schema: dict[str, Any]) -> bool:
+def schema_files() -> dict[str, bytes]:
+    from sparklight.scenario.document import scenario_schema
+    from sparklight.world.schema import scene_schema
+
+    schemas = {"scenario.schema.json": scenario_schema(), "scene.schema.json": scene_schema()}
+    return {name: json.dumps(schema, indent=2).encode() + b"\n" for name, schema in schemas.items()}
+
+
+def _is_current(path: Path, schema: bytes) -> bool:
     """By value, so that a checkout with other line endings is not stale."""
     try:
-        return bool(json.loads(path.read_bytes()) == json.loads(json.dumps(schema)))
+        return bool(json.loads(path.read_bytes()) == json.loads(schema))
     except (OSError, ValueError):
         return False
 
 
-def _write(path: Path, schema: dict[str, Any]) -> None:
+def _write(path: Path, schema: bytes) -> None:
     try:
-        write_atomic(path, json.dumps(schema, indent=2).encode() + b"\n")
+        write_atomic(path, schema)
     except OSError as error:
         click.echo(f"E_SCENARIO_IO: cannot write {path}: {error.strerror or error}", err=True)
         raise SystemExit(2) from None

@@ -640,6 +640,232 @@ class MapObject(BuiltIn):
     text: str
     """A text's."""
 
+class Animation(BuiltIn):
+    """Plays named clips: a sprite sheet's frames, keyframes of any fields, and events."""
+
+    def __init__(
+        self,
+        *,
+        while_paused: bool = ...,
+        clips: Any,
+        clip: str | None = ...,
+        speed: float = ...,
+        time: float = ...,
+        fade: float = ...,
+        frame_size: Iterable[int] | None = ...,
+        columns: int = ...,
+        origin: Iterable[int] = ...,
+        spacing: Iterable[int] = ...,
+    ) -> None: ...
+    while_paused: bool
+    """It goes on during a pause."""
+    @property
+    def finished(self) -> bool:
+        """A clip that plays once has reached its end."""
+    clips: Any
+    """The clips, by name."""
+    clip: str | None
+    """The one that plays. Another name starts that clip; the same one changes nothing."""
+    speed: float
+    """Multiplies time: 0 holds the clip, and less plays it backwards."""
+    time: float
+    """Seconds into the clip. Write it to jump, or 0 to start again."""
+    fade: float
+    """The seconds over which one clip's tracks give way to the next one's."""
+    @property
+    def frame(self) -> int:
+        """The place in the clip's `frames` of the one that is shown."""
+    @property
+    def frame_size(self) -> tuple[int, int] | None:
+        """The size of a cell of the sheet, in texels."""
+    @frame_size.setter
+    def frame_size(self, value: Iterable[int] | None) -> None: ...
+    columns: int
+    """The cells in each row of the sheet. With 0, it is one row."""
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The top left of cell 0."""
+    @origin.setter
+    def origin(self, value: Iterable[int]) -> None: ...
+    @property
+    def spacing(self) -> tuple[int, int]:
+        """The texels between cells."""
+    @spacing.setter
+    def spacing(self, value: Iterable[int]) -> None: ...
+
+class Tween(BuiltIn):
+    """Moves one field to a value, and is then removed. A list runs several."""
+
+    def __init__(
+        self,
+        *,
+        ease: Literal["linear", "step", "in_quad", "out_quad", "in_out_quad", "in_cubic", "out_cubic", "in_out_cubic", "in_quart", "out_quart", "in_out_quart", "in_sine", "out_sine", "in_out_sine", "in_expo", "out_expo", "in_out_expo", "in_circ", "out_circ", "in_out_circ", "in_back", "out_back", "in_out_back", "in_elastic", "out_elastic", "in_out_elastic", "in_bounce", "out_bounce", "in_out_bounce"] = ...,
+        mode: Literal["once", "loop", "ping_pong"] = ...,
+        path: str,
+        to: Any,
+        start: Any | None = ...,
+        duration: float,
+        delay: float = ...,
+        time: float = ...,
+        end_event: str | None = ...,
+        relative: bool = ...,
+        remove: bool = ...,
+        while_paused: bool = ...,
+    ) -> None: ...
+    ease: Literal["linear", "step", "in_quad", "out_quad", "in_out_quad", "in_cubic", "out_cubic", "in_out_cubic", "in_quart", "out_quart", "in_out_quart", "in_sine", "out_sine", "in_out_sine", "in_expo", "out_expo", "in_out_expo", "in_circ", "out_circ", "in_out_circ", "in_back", "out_back", "in_out_back", "in_elastic", "out_elastic", "in_out_elastic", "in_bounce", "out_bounce", "in_out_bounce"]
+    """How it speeds up and slows down."""
+    mode: Literal["once", "loop", "ping_pong"]
+    """Whether it ends, starts again, or turns back."""
+    path: str
+    """A field of its entity, such as `Sprite/color`, or a whole path, such as `/camera/zoom`."""
+    to: Any
+    """The last value."""
+    start: Any | None
+    """The first value. Unless given, the field's own as the tween begins."""
+    duration: float
+    """Seconds from the one to the other."""
+    delay: float
+    """Seconds before it begins."""
+    time: float
+    """Seconds so far, the delay among them."""
+    end_event: str | None
+    """The event's kind at each end. Unless given, `tween_end` if it plays once."""
+    relative: bool
+    """`to` is added to the first value."""
+    remove: bool
+    """Its entity is removed when it ends."""
+    while_paused: bool
+    """It goes on during a pause."""
+
+class Timer(BuiltIn):
+    """Gives an event after a time, and is then removed, unless it repeats. A list runs several."""
+
+    def __init__(
+        self,
+        *,
+        duration: float,
+        time: float = ...,
+        event: str = ...,
+        fields: Any = ...,
+        repeat: bool = ...,
+        running: bool = ...,
+        remove: bool = ...,
+        while_paused: bool = ...,
+    ) -> None: ...
+    duration: float
+    """Seconds until it ends."""
+    time: float
+    """Seconds so far."""
+    event: str
+    """The kind of the event that it gives. An empty one gives none."""
+    fields: Any
+    """That event's fields."""
+    repeat: bool
+    """It starts again, with the time that was left over."""
+    running: bool
+    """False holds it."""
+    remove: bool
+    """Its entity is removed when it ends."""
+    while_paused: bool
+    """It goes on during a pause."""
+
+class CameraFollow(BuiltIn):
+    """Keeps the camera on an entity."""
+
+    def __init__(
+        self,
+        *,
+        target: Entity | str,
+        smoothing: float = ...,
+        offset: Iterable[float] = ...,
+        look_offset: Iterable[float] = ...,
+        chase: bool = ...,
+        turn_smoothing: float = ...,
+        heading: float = ...,
+        dead_zone: Iterable[float] = ...,
+        bounds: Iterable[float] | None = ...,
+        snap: bool = ...,
+        active: bool = ...,
+    ) -> None: ...
+    @property
+    def target(self) -> Entity:
+        """What it follows. Once that is gone, the camera stays."""
+    @target.setter
+    def target(self, value: Entity | str) -> None: ...
+    smoothing: float
+    """The seconds in which the camera makes up 63% of its lag."""
+    @property
+    def offset(self) -> _Vector:
+        """2D: From the target to the picture's centre. 3D: From the target to the camera."""
+    @offset.setter
+    def offset(self, value: Iterable[float]) -> None: ...
+    @property
+    def look_offset(self) -> Vec3:
+        """From the target to the point that is looked at."""
+    @look_offset.setter
+    def look_offset(self, value: Iterable[float]) -> None: ...
+    chase: bool
+    """Both offsets turn about y with the target."""
+    turn_smoothing: float
+    """As `smoothing`, for that turn."""
+    heading: float
+    """How far they are turned. Without `chase`, set it to orbit."""
+    @property
+    def dead_zone(self) -> Vec2:
+        """The size of a box in which the target moves freely."""
+    @dead_zone.setter
+    def dead_zone(self, value: Iterable[float]) -> None: ...
+    @property
+    def bounds(self) -> tuple[float, float, float, float] | None:
+        """`[left, bottom, right, top]`: the view stays inside."""
+    @bounds.setter
+    def bounds(self, value: Iterable[float] | None) -> None: ...
+    snap: bool
+    """The next step jumps into place, and clears this."""
+    active: bool
+    """False leaves the camera alone."""
+
+class CameraPath(BuiltIn):
+    """Flies the camera along a curve. While it is active, no CameraFollow moves the camera."""
+
+    def __init__(
+        self,
+        *,
+        points: Iterable[Iterable[float]],
+        speed: float,
+        distance: float = ...,
+        mode: Literal["once", "loop", "ping_pong"] = ...,
+        target: Entity | str | None = ...,
+        look_at: Iterable[float] | None = ...,
+        end_event: str | None = ...,
+        active: bool = ...,
+    ) -> None: ...
+    @property
+    def points(self) -> list[_Vector]:
+        """The camera goes through each, on a smooth curve."""
+    @points.setter
+    def points(self, value: Iterable[Iterable[float]]) -> None: ...
+    speed: float
+    """Units a second, along the curve."""
+    distance: float
+    """How far it has come."""
+    mode: Literal["once", "loop", "ping_pong"]
+    """`loop` closes the curve. `once` clears `active`."""
+    @property
+    def target(self) -> Entity | None:
+        """An entity to look at."""
+    @target.setter
+    def target(self, value: Entity | str | None) -> None: ...
+    @property
+    def look_at(self) -> Vec3 | None:
+        """Or else a point. With neither, it looks ahead."""
+    @look_at.setter
+    def look_at(self, value: Iterable[float] | None) -> None: ...
+    end_event: str | None
+    """The event's kind at each end. Unless given, `camera_path_end` if `once`."""
+    active: bool
+    """False leaves the camera alone."""
+
 class Emitter(BuiltIn):
     """Gives off particles, which collide with nothing."""
 
@@ -1147,7 +1373,10 @@ class Light(BuiltIn):
     """The light fades to nothing this far away."""
 
 __all__ = [
+    "Animation",
     "Body",
+    "CameraFollow",
+    "CameraPath",
     "Character",
     "Collider",
     "Emitter",
@@ -1162,7 +1391,9 @@ __all__ = [
     "Sprite",
     "Text",
     "TileMap",
+    "Timer",
     "Transform",
+    "Tween",
     "Vehicle",
     "Wheel",
 ]

@@ -124,7 +124,10 @@ def _object(properties: dict[str, Schema], required: list[str] | None = None) ->
 
 
 def _or_null(schema: Schema) -> Schema:
-    return schema | {"type": [schema["type"], "null"]}
+    if "type" not in schema:
+        return {"anyOf": [schema, {"type": "null"}]} if schema else schema
+    types = schema["type"]
+    return schema | {"type": [*types, "null"] if isinstance(types, list) else [types, "null"]}
 
 
 def _component(layout: Layout) -> Schema:

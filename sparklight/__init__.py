@@ -32,12 +32,14 @@ if TYPE_CHECKING:
     from sparklight.render import Frame, check_golden, render_frame
     from sparklight.scenario import run_file, run_suite
     from sparklight.storage import Replay, load_snapshot, record, save_snapshot, verify_replay, verify_snapshot
+    from sparklight.window import play
 
 # These load at first use, so that a world needs only the standard library.
 _LAZY = {
     "Frame": "sparklight.render",
     "SpatialGrid": "sparklight.game.crowds.neighbours",
     "check_golden": "sparklight.render",
+    "play": "sparklight.window",
     "render_frame": "sparklight.render",
     "run_file": "sparklight.scenario",
     "run_suite": "sparklight.scenario",
@@ -74,6 +76,7 @@ __all__ = [
     "check_golden",
     "component",
     "load_snapshot",
+    "play",
     "ragdoll",
     "record",
     "render_frame",

@@ -1,12 +1,11 @@
 """`sparklight play`."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli.reporting import SEED, json_flag, out_flag, report
+from sparklight.cli.reporting import SEED, json_flag, out_flag, report, size_of
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account
@@ -36,7 +35,7 @@ def command(path: str, always_json: bool, **flags: Any) -> None:
         from sparklight.world.arguments import absolute
 
         record = flags["record"] and absolute(flags["record"])
-        given = {"size": launch.checked_size(_size(flags["size"])), "record": record or None}
+        given = {"size": launch.checked_size(flags["size"] and size_of(flags["size"])), "record": record or None}
         settings = Settings(**flags | given | {"out": Path(flags["out"]).absolute()}, debug=True, say=account.say)
         show = launch.load(path, settings)
         outcome = launch.run(show, settings)
@@ -49,13 +48,3 @@ def command(path: str, always_json: bool, **flags: Any) -> None:
         return result | {"error": error and {"code": error.code, "message": error.message}}, int(error is not None)
 
     report(work, always_json)
-
-
-def _size(text: str | None) -> tuple[int, int] | None:
-    from sparklight.errors import SparklightError
-
-    if text is None:
-        return None
-    if not (sides := re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text)):
-        raise SparklightError("E_BAD_VALUE", f'--size is written as 1280x720, and not "{text}"')
-    return int(sides[1]), int(sides[2])

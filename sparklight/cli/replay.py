@@ -1,13 +1,12 @@
 """`sparklight replay`."""
 
-import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli.reporting import base_dir_flag, counted, json_flag, out_flag, report
+from sparklight.cli.reporting import base_dir_flag, counted, json_flag, out_flag, report, size_of
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account
@@ -97,14 +96,12 @@ def _seek(replay: "Replay", frame: int, account: "Account") -> Json:
 
 
 def _film(replay: "Replay", flags: Json, account: "Account") -> Json:
-    from sparklight.errors import SparklightError
     from sparklight.storage.exports import write_video
 
-    if not (size := re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", flags["size"])):
-        raise SparklightError("E_BAD_VALUE", f'--size is written as 640x360, and not "{flags["size"]}"')
+    size = size_of(flags["size"])
     video, first = Path(flags["video"]).absolute(), replay.first_frame if flags["seek"] is None else flags["seek"]
     last = min(first + (flags["frames"] or replay.last_frame), replay.last_frame)
-    pictures, speed = write_video(replay, video, (int(size[1]), int(size[2])), first, last)
+    pictures, speed = write_video(replay, video, size, first, last)
     hurry = f", at {speed:.3g} times the speed; --seek and --frames choose a part" if speed > 1 else ""
     account.say(f"wrote {video}: {counted(pictures, 'picture')}{hurry}")
     return {"video": str(video), "pictures": pictures, "speed": speed}

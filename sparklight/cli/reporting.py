@@ -1,5 +1,6 @@
 """What the commands share: flags, an account on standard error, JSON on standard output, and exit codes."""
 
+import re
 import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
@@ -60,6 +61,15 @@ def report(work: Callable[["Account", "Streams"], tuple[Any, int]], always_json:
             streams.messages.write(f"E_SCENARIO_IO: cannot write the report to standard output: {error.strerror}\n")
             raise SystemExit(2) from None
     raise SystemExit(code)
+
+
+def size_of(text: str) -> tuple[int, int]:
+    """What `--size` says."""
+    from sparklight.errors import SparklightError
+
+    if not (sides := re.fullmatch(r" *([0-9]{1,5}) *[xX×] *([0-9]{1,5}) *", text)):
+        raise SparklightError("E_BAD_VALUE", f'--size is written as 640x360, and not "{text}"')
+    return int(sides[1]), int(sides[2])
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
 
+from sparklight._raster.canvas import MAX_SIDE
 from sparklight.errors import SparklightError
 
 
@@ -30,6 +31,10 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     if not result.is_integer():
         raise bad_value(name, expected, value)
     return int(result)
+
+
+def picture_size(width: object, height: object) -> tuple[int, int]:
+    return whole_number("width", width, 1, MAX_SIDE), whole_number("height", height, 1, MAX_SIDE)
 
 
 def items(name: str, value: object, expected: str, count: int | None = None) -> list[object]:

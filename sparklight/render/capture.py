@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Protocol
 
-from sparklight._raster.canvas import MAX_SIDE
 from sparklight.render import arguments, software
 from sparklight.render.camera import Camera, Perspective, choose_camera, choose_perspective
 from sparklight.render.debug import DebugDrawing, revealing_camera
@@ -36,8 +35,7 @@ def render_frame(
     `camera` overrides any of the camera's fields. `debug` draws colliders, joints and contacts over the picture,
     and `ui` the scene's UI.
     """
-    width = arguments.whole_number("width", width, 1, MAX_SIDE)
-    height = arguments.whole_number("height", height, 1, MAX_SIDE)
+    width, height = arguments.picture_size(width, height)
     if renderer not in ("software", "gl"):
         raise arguments.bad_value("renderer", '"software" or "gl"', renderer)
     if not hasattr(world, "drawing"):

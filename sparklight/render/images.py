@@ -52,6 +52,13 @@ def encode(pixels: Pixels, suffix: str = ".png") -> bytes:
     return output.getvalue()
 
 
+def check_suffix(path: Path) -> None:
+    """For a name from a command line, where a slip could put a picture in place of a scene."""
+    suffix = path.suffix.lower()
+    if suffix != ".png" and Image.registered_extensions().get(suffix) not in Image.SAVE:
+        raise SparklightError("E_BAD_VALUE", f"{path} is not named as a picture; end it in .png")
+
+
 def write_image(path: Path, pixels: Pixels, suffix: str = ".png") -> None:
     try:
         write_atomic(path, encode(pixels, suffix))

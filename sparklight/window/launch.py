@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparklight._raster.canvas import MAX_SIDE
 from sparklight.errors import SparklightError
 from sparklight.render import arguments
+from sparklight.storage.game_folder import scene_at
 from sparklight.window.playing import Player
 from sparklight.window.settings import Settings
 from sparklight.window.viewer import Viewer, viewing
@@ -16,9 +16,6 @@ from sparklight.world import World
 from sparklight.world.arguments import absolute
 
 FilePath = str | os.PathLike[str]
-
-_MAIN, _SUFFIX = "main.scene.json", ".scene.json"
-_MOST_LISTED = 12
 
 
 class Show(NamedTuple):
@@ -70,9 +67,7 @@ def play(
 def checked_size(size: object) -> tuple[int, int] | None:
     if size is None:
         return None
-    sides = arguments.items("size", size, "(width, height)", 2)
-    width, height = (arguments.whole_number("each side of the window", side, 1, MAX_SIDE) for side in sides)
-    return width, height
+    return arguments.picture_size(*arguments.items("size", size, "(width, height)", 2))
 
 
 def load(what: object, settings: Settings) -> Show:
@@ -83,9 +78,7 @@ def load(what: object, settings: Settings) -> Show:
         return Show(World(what, seed=settings.seed))
     if not isinstance(what, str | os.PathLike):
         raise arguments.bad_value("what to play", "a World, a scene or a path", what)
-    path = absolute(what)
-    if os.path.isdir(path):  # noqa: PTH112 (it must never raise)
-        return Show(World.load(first_scene(path), seed=settings.seed))
+    path = scene_at(absolute(what))
     if path.name.lower().endswith((".scenario.json", ".replay")):
         if path == settings.record:
             raise SparklightError("E_BAD_VALUE", f"cannot record over {path} while it is being played")
@@ -109,22 +102,6 @@ def _load_run(path: Path) -> Show:
         message = f"{path} plays a {type(world).__name__}, and a window shows only a World; use `sparklight run`"
         raise SparklightError("E_BAD_VALUE", message)
     return Show(world, watch)
-
-
-def first_scene(folder: Path) -> Path:
-    """A game's `main.scene.json`, or else its only scene."""
-    scenes = sorted(each for depth in ("", "*/", "*/*/") for each in folder.glob(f"{depth}[!.]*{_SUFFIX}"))
-    for usual in (folder / _MAIN, folder / "scenes" / _MAIN):
-        if usual in scenes:
-            return usual
-    for found in ([each for each in scenes if each.name == _MAIN], scenes):
-        if len(found) == 1:
-            return found[0]
-    if not scenes:
-        raise SparklightError("E_SCENE_IO", f"found no *{_SUFFIX} in {folder}; `sparklight new` makes a game")
-    names = ", ".join(each.relative_to(folder).as_posix() for each in scenes[:_MOST_LISTED])
-    more = ", ..." * (len(scenes) > _MOST_LISTED)
-    raise SparklightError("E_SCENE_IO", f"cannot tell where the game in {folder} starts; name a scene: {names}{more}")
 
 
 def game_name(world: World) -> str:

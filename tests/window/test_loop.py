@@ -8,6 +8,7 @@ from PIL import Image
 from window.window_support import SCENE, SCRIPT, idle, pictures, write_game
 
 import sparklight as sl
+from sparklight.storage.game_folder import scene_at
 from sparklight.window import launch, timeline
 
 
@@ -224,10 +225,10 @@ def test_a_folder_s_first_scene(tmp_path, files, chosen):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"{name}.scene.json").touch()
     if chosen in files:
-        assert launch.first_scene(tmp_path) == tmp_path / f"{chosen}.scene.json"
+        assert scene_at(tmp_path) == tmp_path / f"{chosen}.scene.json"
     else:
         with pytest.raises(sl.SparklightError, match=f"E_SCENE_IO.*{chosen}"):
-            launch.first_scene(tmp_path)
+            scene_at(tmp_path)
 
 
 @pytest.mark.parametrize(

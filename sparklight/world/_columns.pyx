@@ -18,6 +18,8 @@ from sparklight.world._edits cimport approve_cell, differs, path_of, put_cell
 from sparklight.world._query cimport owners_of
 from sparklight.world._views cimport binding_of, entity_in
 
+from collections.abc import Sequence
+
 from sparklight._physics.effects import POSE, WAKE
 from sparklight._state.fields import Rule
 from sparklight._state.problems import Invalid, gathered, shown
@@ -37,14 +39,14 @@ def component_with_rows(Core core not None, key):
 def packed_ids(Core core not None, entities):
     """The uint64 ids of living entities, from a component, a query, an array of ids, or a list of ids or entities."""
     if isinstance(entities, (str, type)):
-        return bytes(Column(core, component_with_rows(core, entities)).ids())
+        return owner_ids(core, component_with_rows(core, entities))
     if isinstance(entities, Query):
         return entities._packed_ids(core)
     cdef bytes packed
-    if isinstance(entities, (list, tuple)):
-        packed = b"".join([one_id(core, each) for each in entities])
-    elif getattr(entities, "ndim", 0) == 1 and hasattr(entities, "astype") and entities.dtype.kind in "iu":
+    if is_id_array(entities):
         packed = entities.astype("int64", copy=False).tobytes()
+    elif isinstance(entities, Sequence) and not isinstance(entities, (bytes, bytearray)):
+        packed = b"".join([one_id(core, each) for each in entities])
     else:
         given = f"an array of {entities.dtype}, shaped {entities.shape}" if hasattr(entities, "dtype") else None
         message = f"expected a component, a query, or a list or array of ids, not {given or shown(entities)}"
@@ -56,6 +58,22 @@ def packed_ids(Core core not None, entities):
         if slot_of(&living, ids[i]) < 0:
             raise SparklightError("E_PATH_NOT_FOUND", f"in row {i}, no living entity has the id {ids[i]}")
     return packed
+
+
+cdef bytes owner_ids(Core core, Component component):
+    """Each entity once, even where it has a list of the component."""
+    cdef bytes slots = owners_of(component), packed = PyBytes_FromStringAndSize(NULL, len(slots))
+    cdef uint64_t* ids = <uint64_t*>PyBytes_AS_STRING(packed)
+    cdef Rows entities = core.store.entities.rows
+    cdef Py_ssize_t i
+    for i in range(len(slots) // 8):
+        ids[i] = id_of(&entities, (<const uint64_t*>PyBytes_AS_STRING(slots))[i])
+    return packed
+
+
+cdef bint is_id_array(value) except -1:
+    """An empty one may be of floats, as `numpy.array([])` is."""
+    return getattr(value, "ndim", 0) == 1 and hasattr(value, "astype") and (value.dtype.kind in "iu" or not value.size)
 
 
 cdef bytes one_id(Core core, who):

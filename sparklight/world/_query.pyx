@@ -18,6 +18,7 @@ from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
 
 cdef object MOST_SHARES = 1_000_000
+cdef uint32_t GOLDEN_FRACTION = 0x9E3779B9U  # Of 2^32. Its multiples spread more evenly than any other's.
 cdef uint32_t SPARSE = 16  # With fewer owners than one slot in so many, sorting them beats looking at every slot.
 
 
@@ -171,24 +172,19 @@ cdef class Query:
 
     def staggered(self, n):
         """One nth of its entities, and in the system's next run the next nth. Each keeps its place in the round."""
-        cdef uint32_t shares, slot, laps
+        cdef uint32_t shares
         try:
             shares = to_integer(n, 1, MOST_SHARES)
         except Invalid as bad:
             raise SparklightError("E_BAD_VALUE", f"staggered(): {bad.problems[0].message}") from None
         cdef Query rest = self.remainder()
         cdef uint32_t due = runs_so_far(self.core) % shares
-        # Multiplying by this divides exactly, since what is divided has at most 22 bits and `shares` 20.
         cdef uint64_t inverse = (1ULL << 42) // shares + 1
         cdef uint64_t* ids = words(rest.noted)
         cdef Py_ssize_t place, kept = 0
         for place in range(rest.count):
-            slot = slot_in(ids[place])
-            laps = slot * inverse >> 42
-            if shares > 1:  # The quotients keep the shares even where kinds of entity were spawned in turns.
-                slot += laps + (laps * inverse >> 42)
             ids[kept] = ids[place]
-            kept += slot - (slot * inverse >> 42) * shares == due
+            kept += share_of(slot_in(ids[place]), shares, inverse) == due
         rest.count = kept
         return rest
 
@@ -241,6 +237,14 @@ cdef class Query:
             for i in range(self.count):
                 words(self.noted)[i], words(measures)[i] = old_ids[<uint32_t>keys[i]], old_measures[<uint32_t>keys[i]]
         return 0
+
+
+cdef inline uint32_t share_of(uint32_t slot, uint32_t shares, uint64_t inverse) noexcept:
+    """Each lap of `shares` slots has one of each. Laps start at scattered shares, or kinds of entity that were spawned
+    in turns would each fall into one."""
+    cdef uint32_t lap = slot * inverse >> 42  # An exact division, since `slot` has at most 21 bits and `shares` 20.
+    cdef uint32_t share = slot - lap * shares + (<uint64_t><uint32_t>(lap * GOLDEN_FRACTION) * shares >> 32)
+    return share - shares if share >= shares else share
 
 
 cdef uint64_t runs_so_far(Core core) noexcept:

@@ -16,7 +16,8 @@ def test_rows_follow_the_entities_however_they_are_given():
         assert world.column(sl.Transform, "position", entities)[:, 0].tolist() == [4, 3, 2, 1, 0]
     assert world.column(sl.Transform, "position", Ant).shape == (5, 2)
     assert world.column(Ant, "food", ids[[0, 0, 3]]).tolist() == [4, 4, 1]
-    assert world.column(Ant, "food", []).shape == (0,)
+    assert world.column(Ant, "food", []).shape == world.column(Ant, "food", np.array([])).shape == (0,)
+    assert world.column(Ant, "food", range(1, 3)).tolist() == [1, 2]
     assert [each.name for each in world.entities(ids[:2])] == ["Ant4", "Ant3"]
 
 
@@ -46,6 +47,20 @@ def test_a_compound_has_a_row_for_each_collider():
     world.spawn("B", {"Collider": [SQUARE, DISC]})
     world.set_column(sl.Collider, "radius", [0, 2], ["B"])
     assert world.column(sl.Collider, "radius", ["B", "A", "B"]).tolist() == [0, 2, 0.5, 0, 2]
+    assert world.column(sl.Collider, "radius", sl.Collider).tolist() == [0.5, 0, 2]
+    assert [each.name for each in world.entities(sl.Collider)] == ["A", "B"]
+
+
+def test_a_components_live_list_chooses_entities():
+    @sl.component
+    class Squad:
+        members: list[sl.Entity | None]
+
+    world = sl.World(components=[Squad])
+    ants = [world.spawn(None, [sl.Transform(position=(x, 0))]) for x in range(3)]
+    members = world.spawn("Squad", [Squad(ants[:0:-1])])[Squad].members
+    assert world.column(sl.Transform, "position", members).tolist() == [[2, 0], [1, 0]]
+    assert world.spatial_grid(ants).counts(1, around=members).tolist() == [1, 2]
 
 
 def test_a_bad_choice_changes_nothing():

@@ -1,46 +1,16 @@
-"""A* and flow fields, against a plain Dijkstra search."""
+"""A* and flow fields on grids of costs."""
 
-import heapq
 import math
 import pickle
 import random
-from itertools import pairwise
 
 import numpy as np
 import pytest
+from crowds import path_oracle
 from world.world_support import fails
 
 import sparklight as sl
 from sparklight.game.crowds.memo import Memo
-
-STEPS = [(1, 0), (0, -1), (-1, 0), (0, 1), (1, -1), (-1, -1), (-1, 1), (1, 1)]  # In the order of the ties.
-
-
-def moves(rows, cell, diagonal):
-    """Each cell that one step reaches, with what the step costs."""
-
-    def cost(x, y):
-        return rows[y][x] if 0 <= x < len(rows[0]) and 0 <= y < len(rows) else 0
-
-    x, y = cell
-    return {
-        (x + dx, y + dy): cost(x + dx, y + dy) * (14 if dx and dy else 10)
-        for dx, dy in STEPS[: 8 if diagonal else 4]
-        if cost(x, y) and cost(x + dx, y + dy) and cost(x + dx, y) and cost(x, y + dy)
-    }
-
-
-def cheapest(rows, start, goals, diagonal):
-    waiting, seen = [(0, start)] if rows[start[1]][start[0]] else [], set()
-    while waiting:
-        spent, cell = heapq.heappop(waiting)
-        if cell in goals:
-            return spent
-        if cell not in seen:
-            seen.add(cell)
-            for other, cost in moves(rows, cell, diagonal).items():
-                heapq.heappush(waiting, (spent + cost, other))
-    return None
 
 
 def middle(cell):
@@ -48,26 +18,16 @@ def middle(cell):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_routes_and_fields_cost_what_dijkstra_finds(seed):
+def test_routes_and_fields_have_the_oracles_costs_and_ties(seed):
     dice, diagonal = random.Random(seed), seed % 2 == 0
     kinds = dice.choice([[0, 1, 1, 1], [0, 1, 1, 2, 9, 255], [0, 3, 3, 3, 4], [1]])
     width, height = dice.randint(1, 11), dice.randint(1, 9)
     rows = [[dice.choice(kinds) for _ in range(width)] for _ in range(height)]
     cells = [(x, y) for y in range(height) for x in range(width)]
     goals = dice.choices(cells, k=dice.randint(1, 3))
-    costs = {cell: cheapest(rows, cell, goals, diagonal) for cell in cells}
     grid = sl.NavGrid(rows, diagonal=diagonal)
-    field = grid.flow_field([middle(goal) for goal in goals])
-    for cell in cells:
-        route = grid.route(middle(cell), [middle(goal) for goal in goals])
-        assert field.distance(middle(cell)) == (route and route.cost) == costs[cell]
-        if route:
-            assert route.cells[0] == cell and route.cells[-1] in goals
-            assert sum(moves(rows, a, diagonal)[b] for a, b in pairwise(route.cells)) == route.cost
-            assert route.points == [middle(each) for each in route.cells]
-        onward = moves(rows, cell, diagonal) if costs[cell] else {}
-        x, y = next((other for other, cost in onward.items() if cost + costs[other] == costs[cell]), cell)
-        assert field.direction(middle(cell)) == pytest.approx(sl.Vec2(x - cell[0], cell[1] - y).normalized())
+    assert [grid.center(cell) for cell in cells] == [middle(cell) for cell in cells]
+    path_oracle.check(grid, rows, goals, diagonal)
 
 
 def test_a_column_of_points_reads_as_each_one_does():
@@ -144,6 +104,27 @@ def test_equal_grids_share_what_they_have_found():
     assert first._distances is second._distances
 
 
+def test_many_routes_push_out_no_field():
+    grid = sl.NavGrid(np.ones((1024, 1024), np.uint8)).with_costs({(0, 1): 0, (1, 0): 0})
+    field = grid.flow_field(middle((0, 0)))
+    for column in range(2, 150):
+        assert grid.route(middle((column, 0)), middle((column + 1, 0))).cost == 10
+    assert grid.flow_field(middle((0, 0)))._distances is field._distances
+
+
+def test_goals_come_in_any_collection():
+    grid, ends = sl.NavGrid(["....."]), [middle((0, 0)), middle((4, 0))]
+    for goals in (ends, set(ends), iter(ends), np.array(ends), [sl.Vec2(*end) for end in ends]):
+        assert grid.flow_field(goals).distances([middle((x, 0)) for x in range(5)]).tolist() == [0, 10, 20, 10, 0]
+
+
+def test_a_winding_way_costs_more_than_32_bits_hold():
+    rows = np.full((1999, 1700), 255)
+    rows[1::4, :-1] = rows[3::4, 1:] = 0
+    grid, ends = sl.NavGrid(rows), (middle((0, 0)), middle((0, 1998)))
+    assert grid.flow_field(ends[1]).distance(ends[0]) == 2550 * (1000 * 1699 + 1998) > 2**32
+
+
 def test_the_memo_forgets_what_was_asked_longest_ago():
     memo, asked = Memo(20), []
     record = asked.append
@@ -161,6 +142,10 @@ def test_the_memo_forgets_what_was_asked_longest_ago():
         (["..", ".é"], {}, "E_BAD_VALUE", "é"),
         ([[1, 256]], {}, "E_BAD_VALUE", "0 to 255"),
         (np.array([[1, -1]]), {}, "E_BAD_VALUE", "0 to 255"),
+        (np.array([[1, 1], [1, math.inf]]), {}, "E_BAD_VALUE", "in row 1, expected a finite number"),
+        (np.array([[math.nan]]), {}, "E_BAD_VALUE", "finite"),
+        (np.array([[1], [1], [0.5]]), {}, "E_BAD_VALUE", "in row 2, expected an integer"),
+        (np.broadcast_to(1.0, (10**5, 10**5)), {}, "E_LIMIT", "16,777,216"),
         ([[1.5]], {}, "E_BAD_VALUE", "integer"),
         ([3, 4], {}, "E_BAD_VALUE", "row 0"),
         (["." * 5000] * 5000, {}, "E_LIMIT", "16,777,216"),

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from crowds.crowd_support import Ant, crowd, line, numbers
-from world.world_support import fails
+from world.world_support import fails, future
 
 import sparklight as sl
 
@@ -30,6 +30,37 @@ def test_each_round_visits_every_entity_once_and_in_even_shares(n, options):
     assert sorted(each for run in runs[:n] for each in run) == ids
     assert runs[n:] == runs[:-n]
     assert all(run == sorted(run) and len(run) == pytest.approx(200 / n, rel=0.2) for run in runs)
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 60, 997, 1_000_000])
+def test_a_share_follows_from_the_slot_and_the_frame(n):
+    world = line(800)
+    shares = {each: (each + (each // n * 0x9E3779B9 % 2**32 * n >> 32)) % n for each in world.ids(Ant).tolist()}
+    for frames in (0, 1, 58, 941):
+        world.step(frames)
+        due = [each for each, share in shares.items() if share == world.frame % n]
+        assert world.query(Ant).staggered(n).ids().tolist() == due
+
+
+@pytest.mark.parametrize(("n", "group"), [(2, 2), (2, 8), (3, 2), (3, 27), (4, 5), (4, 64)])
+def test_shares_are_even_where_entities_were_spawned_in_groups(n, group):
+    world = sl.World(components=[Ant])
+    for index in range(120 * group):
+        world.spawn(None, [] if index % group else [Ant()])
+    sizes = [world.step() or len(world.query(Ant).staggered(n)) for _ in range(n)]
+    assert sizes == pytest.approx([120 / n] * n, rel=0.15)
+
+
+def test_a_restored_world_takes_up_the_round_where_it_was():
+    @sl.system
+    def feed(world):
+        for _, ant in world.query(Ant).staggered(7):
+            ant.food = 2 * ant.food + world.frame
+
+    world, other = line(30, systems=[feed]), line(30, systems=[feed])
+    world.step(3)
+    other.restore(sl.Snapshot.from_bytes(bytes(world.snapshot())))
+    assert future(other, 10) == future(world, 10)
 
 
 def test_births_and_deaths_do_not_move_the_others_turns():

@@ -2,12 +2,14 @@
 
 import copy
 import gc
+import math
 
 import pytest
 from crowds.crowd_support import Ant, line
 from world.world_support import fails
 
 import sparklight as sl
+from sparklight import dmath
 
 DRAWS = [
     ("random",),
@@ -77,18 +79,41 @@ def test_generators_can_be_held_across_requests_and_past_the_system():
     assert run(True) == run(False)
 
 
-def test_a_seeded_generator_is_splitmix64():
-    def words(state):
-        while True:
-            state = word = (state + 0x9E3779B97F4A7C15) % 2**64
-            word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-            word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
-            yield word ^ word >> 31
+def splitmix64(state):
+    while True:
+        state = word = (state + 0x9E3779B97F4A7C15) % 2**64
+        word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
+        yield word ^ word >> 31
 
-    for seed in (0, 1234567, 2**64 - 1):
-        dice, expected = sl.Random(seed), words(seed)
-        assert [dice.u64() for _ in range(3)] == [next(expected) for _ in range(3)]
-        assert copy.deepcopy(dice).u64() == dice.u64() == next(expected)
+
+@pytest.mark.parametrize("seed", [0, 1234567, 2**64 - 1])
+def test_a_seeded_generator_is_splitmix64(seed):
+    dice, words = sl.Random(seed), splitmix64(seed)
+    units = ((word >> 11) / 2**53 for word in words)
+    for _ in range(50):
+        assert copy.deepcopy(dice).u64() == dice.u64() == next(words)
+        assert dice.random() == next(units)
+        assert dice.range(-3, 5) == -3 + 8 * next(units)
+        assert dice.chance(0.3) == (next(units) < 0.3)
+        assert dice.angle() == math.tau * next(units)
+        for n in (6, 3 << 62):
+            assert dice.below(n) == next(word for word in words if word >= 2**64 % n) % n
+        turn = math.tau * next(units)
+        assert dice.unit_vec2() == (dmath.cos(turn), dmath.sin(turn))
+        z, turn = 2 * next(units) - 1, math.tau * next(units)
+        radius = math.sqrt(1 - z * z)
+        assert dice.unit_vec3() == (radius * dmath.cos(turn), radius * dmath.sin(turn), z)
+
+
+def test_an_entitys_numbers_follow_the_seed_and_the_frame_and_not_its_company():
+    world, before = line(6), line(6).snapshot()
+    first = at_once(world, Ant, "u64")
+    assert at_once(world, ["Ant4", "Ant1"], "u64") == [first[4], first[1]]
+    world.step()
+    assert len({*first, *at_once(world, Ant, "u64"), *at_once(line(6, seed=1), Ant, "u64")}) == 18
+    world.restore(before)
+    assert at_once(world, Ant, "u64") == first
 
 
 def test_bad_arguments_are_refused():

@@ -73,6 +73,19 @@ cdef inline Entry pop(Heap* heap) noexcept:
     return first
 
 
+def overlay(bytes below not None, bytes above not None):
+    """The costs of two layers: 0 where either blocks, and elsewhere the higher."""
+    assert len(below) == len(above)
+    cdef bytes both = PyBytes_FromStringAndSize(NULL, len(below))
+    cdef uint8_t* costs = <uint8_t*>PyBytes_AS_STRING(both)
+    cdef const uint8_t* first = <const uint8_t*>PyBytes_AS_STRING(below)
+    cdef const uint8_t* second = <const uint8_t*>PyBytes_AS_STRING(above)
+    cdef Py_ssize_t i
+    for i in range(len(below)):
+        costs[i] = max(first[i], second[i]) if (first[i] != 0) & (second[i] != 0) else 0
+    return both
+
+
 cdef Maze maze_of(bytes costs, int32_t width, bint has_diagonals, tuple cells) except *:
     assert 0 < width <= len(costs) <= MOST_CELLS and len(costs) % width == 0
     assert all([0 <= cell < len(costs) and costs[cell] for cell in cells])

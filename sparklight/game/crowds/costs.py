@@ -14,10 +14,8 @@ _COST_OF_SYMBOL = bytes.maketrans(_SYMBOLS.encode(), bytes([0, 1, 1, *range(10)]
 
 def packed_costs(value: Any) -> tuple[bytes, int]:
     """The bytes, and the width of a row. Raises Invalid."""
-    if getattr(value, "ndim", 0) == 2 and value.size and value.dtype.kind in "biu":
-        _check_size(*value.shape)
-        if value.min() >= 0 and value.max() <= HIGHEST_COST:
-            return value.astype("uint8").tobytes(), value.shape[1]
+    if getattr(value, "ndim", 0) == 2 and value.size and value.dtype.kind in "biuf":
+        return _from_array(value), value.shape[1]
     rows = to_list(value)
     first = _row(rows[0], 0) if len(rows) else b""
     _check_size(len(rows), len(first))
@@ -26,6 +24,17 @@ def packed_costs(value: Any) -> tuple[bytes, int]:
         if len(row) != len(first):
             raise Invalid(f"row {index} has {len(row)} cells, and the first has {len(first)}")
     return b"".join(packed), len(first)
+
+
+def _from_array(array: Any) -> bytes:
+    _check_size(*array.shape)
+    is_cost = (array >= 0) & (array <= HIGHEST_COST)
+    if array.dtype.kind == "f":
+        is_cost &= array == array.round()
+    if not is_cost.all():
+        index = int(is_cost.all(axis=1).argmin())
+        _row(array[index], index)  # It raises, and names the value.
+    return bytes(array.astype("uint8").tobytes())
 
 
 def _check_size(height: int, width: int) -> None:

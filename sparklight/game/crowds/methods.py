@@ -21,11 +21,11 @@ class CrowdMethods:
         with self._core:
             return entities_of(self._core, packed_ids(self._core, ids))
 
-    def nav_grid(self, tile_map: Entity | str, *, diagonal: bool = True) -> NavGrid:
-        """The costs of an entity's TileMap as they are now, for routes and flow fields."""
+    def nav_grid(self, tile_map: Entity | str, *layers: Entity | str, diagonal: bool = True) -> NavGrid:
+        """The costs of an entity's TileMap, with any others laid over it, as they are now."""
         from sparklight.game.crowds.navigation import grid_of
 
-        return grid_of(self._core, tile_map, diagonal)
+        return grid_of(self._core, (tile_map, *layers), diagonal)
 
     def spatial_grid(self, entities: Entities) -> SpatialGrid:
         """Finds neighbours among the entities of a component, a query or an array of ids, as they are placed now."""

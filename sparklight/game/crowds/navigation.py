@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -10,7 +10,7 @@ from sparklight._core import Core
 from sparklight._state.problems import Invalid, shown
 from sparklight._state.values import to_bool, to_integer, to_list, to_number
 from sparklight.errors import SparklightError
-from sparklight.game.crowds._navigation import Lattice, flood, search
+from sparklight.game.crowds._navigation import Lattice, flood, overlay, search
 from sparklight.game.crowds.costs import HIGHEST_COST, packed_costs
 from sparklight.game.crowds.memo import Memo
 from sparklight.game.crowds.points import FARTHEST, Point, one_or_more, packed_points, point
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 Cell = tuple[int, int]
 
-_FOUND = Memo(64 << 20)
+# Each kind has its own, so that many cheap routes never push out a costly field.
+_FIELDS, _ROUTES, _OVERLAYS = Memo(128 << 20), Memo(32 << 20), Memo(64 << 20)
 _ENTRY_BYTES, _INDEX_BYTES = 512, 40
 
 
@@ -40,7 +41,7 @@ class NavGrid:
 
     def __init__(
         self,
-        costs: Iterable[str | Iterable[int]],
+        costs: Sequence[str | Sequence[int]] | NDArray[Any],
         *,
         origin: Point = (0, 0),
         cell_size: float | Point = 1,
@@ -79,6 +80,13 @@ class NavGrid:
     def height(self) -> int:
         return self._lattice.height
 
+    @property
+    def costs(self) -> NDArray[np.uint8]:
+        """A copy of them all, by row and column."""
+        import numpy as np
+
+        return np.frombuffer(bytearray(self._costs), np.uint8).reshape(self.height, self.width)
+
     def cell_at(self, position: Point) -> Cell | None:
         """The (column, row) that holds a point, or None outside."""
         index = self._index_at("position", position)
@@ -116,7 +124,7 @@ class NavGrid:
             return None
         weight = _ENTRY_BYTES + len(self._costs) + _INDEX_BYTES * len(ends)
         arguments = (self._costs, self.width, self._diagonal, first, ends)
-        found = _FOUND.call(search, arguments, lambda way: weight + (_INDEX_BYTES * len(way[1]) if way else 0))
+        found = _ROUTES.call(search, arguments, lambda way: weight + (_INDEX_BYTES * len(way[1]) if way else 0))
         if found is None:
             return None
         cost, indices = found
@@ -126,7 +134,7 @@ class NavGrid:
         """The way from every cell to the goal that costs least from there."""
         ends = self._open_cells(goals)
         weight = _ENTRY_BYTES + 10 * len(self._costs) + _INDEX_BYTES * len(ends)
-        return FlowField(self, *_FOUND.call(flood, (self._costs, self.width, self._diagonal, ends), lambda _: weight))
+        return FlowField(self, *_FIELDS.call(flood, (self._costs, self.width, self._diagonal, ends), lambda _: weight))
 
     def _cell(self, index: int) -> Cell:
         row, column = divmod(index, self._lattice.width)
@@ -185,17 +193,28 @@ class FlowField:
         return np.frombuffer(self._distances, np.int64).take(self._grid._indices_at(positions))
 
 
-def grid_of(core: Core, tile_map: Entity | str, diagonal: bool) -> NavGrid:
+def grid_of(core: Core, tile_maps: Sequence[Entity | str], diagonal: bool) -> NavGrid:
+    costs, width, place = _layer(core, tile_maps[0])
+    for tile_map in tile_maps[1:]:
+        above, *layout = _layer(core, tile_map)
+        if len(above) != len(costs) or layout != [width, place]:
+            both = f"{shown(tile_maps[0])} and {shown(tile_map)}"
+            raise SparklightError("E_BAD_VALUE", f"the TileMaps of {both} differ in their size, cell size or place")
+        costs = _OVERLAYS.call(overlay, (costs, above), lambda result: _ENTRY_BYTES + 3 * len(result))
+    return NavGrid._of(costs, width, place, checked("diagonal", to_bool, diagonal))
+
+
+def _layer(core: Core, tile_map: Entity | str) -> tuple[bytes, int, tuple[Any, ...]]:
+    """A tile map's costs, its width and its place."""
     from sparklight.game.tiles.access import Tiles
     from sparklight.game.tiles.terrain import terrain_of
 
     with core:
         entity = find_entity(core, tile_map)
         if 0 in Tiles(core, entity).size:
-            raise SparklightError("E_BAD_VALUE", f"the TileMap of {entity!r} has no cells")
+            raise SparklightError("E_BAD_VALUE", f"the TileMap of {shown(tile_map)} has no cells")
         terrain = terrain_of(core, core.slot(entity))
-    place = terrain.origin, terrain.cell_size, terrain.rotation
-    return NavGrid._of(terrain.costs, terrain.width, place, checked("diagonal", to_bool, diagonal))
+    return terrain.costs, terrain.width, (terrain.origin, terrain.cell_size, terrain.rotation)
 
 
 def _to_size(value: Any) -> tuple[float, ...]:

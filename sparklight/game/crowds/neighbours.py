@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Sequence
 from math import inf
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,6 @@ from sparklight._core import Core
 from sparklight.game.crowds._neighbours import Points
 from sparklight.game.crowds.points import Point, distance, packed_points, point
 from sparklight.world._columns import Column, entities_of, packed_ids
-from sparklight.world._query import Query
 from sparklight.world._views import Entity
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class SpatialGrid:
     def __init__(self, core: Core, entities: Entities) -> None:
         self._core = core
         with core:
-            self._points = _points_of(core, _ids(core, entities))
+            self._points = _points_of(core, packed_ids(core, entities))
 
     def __len__(self) -> int:
         return len(self._points.ids) // 8
@@ -92,19 +92,14 @@ class SpatialGrid:
             return self._points.positions, self._points.ids
         if _are_points(around):
             return packed_points("around", around, self._core.dimensions, "float32"), None
-        ids = _ids(self._core, around)
+        ids = packed_ids(self._core, around)
         return _positions(Column(self._core, self._core.transform, ids), self._core), ids
 
 
 def _are_points(values: Any) -> bool:
-    if isinstance(values, list | tuple):
+    if isinstance(values, Sequence):
         return len(values) > 0 and not isinstance(values[0], Entity | str | Integral)
     return getattr(values, "ndim", 1) != 1
-
-
-def _ids(core: Core, entities: Any) -> bytes:
-    """A component gives each entity once, even where it has a list of them."""
-    return packed_ids(core, Query(core, (entities,)) if isinstance(entities, str | type) else entities)
 
 
 def _positions(transforms: Column, core: Core) -> bytes:

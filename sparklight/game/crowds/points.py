@@ -1,6 +1,6 @@
 """Checks of the points and distances that crowds are asked about. NumPy loads only for a column of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -28,8 +28,8 @@ def _to_point(value: Any, sizes: tuple[int, ...]) -> tuple[float, ...]:
 
 
 def one_or_more(name: str, value: Any, dimensions: int) -> list[tuple[float, ...]]:
-    """A point, or a list of any number of them."""
-    items = checked(name, to_list, value)
+    """A point, or any number of them."""
+    items = list(value) if isinstance(value, Iterator | Set) else checked(name, to_list, value)
     is_one = len(items) > 0 and isinstance(items[0], Real)
     return [point(name, each, dimensions) for each in ([items] if is_one else items)]
 

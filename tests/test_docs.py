@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 import textwrap
 from pathlib import Path
@@ -10,11 +11,15 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 import pytest
+from cli.cli_support import python
+from PIL import Image
+from virtual_screen import on
 
 import sparklight as sl
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\(([^)\s]+)\)")
 
@@ -51,6 +56,15 @@ def run_json(page, example):
         sl.World(document).step(60)
 
 
+def run_command(line, folder, display):
+    program, *words = shlex.split(line)
+    closing = ["--frames", "20"] if words[0] == "play" else []
+    done = python(
+        folder, *{"python": [], "sparklight": ["-m", "sparklight"]}[program], *words, *closing, env=on(display)
+    )
+    assert done.code == 0, f"{line}\n{done.out}\n{done.err}"
+
+
 def prose(page):
     return FENCE.sub("", page.read_text("utf-8"))
 
@@ -71,7 +85,9 @@ def leads_somewhere(page, link):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page) and page != TUTORIAL], ids=lambda page: page.name
+)
 def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     module = ModuleType("example")
@@ -81,6 +97,20 @@ def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch):
             run_python(page, example, module)
         else:
             run_json(page, example)
+
+
+def test_the_tutorial_works_as_a_reader_follows_it(display, tmp_path):
+    text = TUTORIAL.read_text("utf-8")
+    for block in FENCE.finditer(text):
+        if block[2] == "sh":
+            for line in block[3].splitlines():
+                run_command(line, tmp_path, display)
+        else:
+            verb, name = re.search(r"(Save as|Add to) `(.+)`:\s+\Z", text[: block.start()]).groups()
+            with (tmp_path / name).open("x" if verb == "Save as" else "a", encoding="utf-8") as file:
+                file.write(block[3])
+    assert (tmp_path / "bug.scenario.json").is_file()
+    sl.check_golden(Image.open(tmp_path / "goldens/loses/first-miss.png"), TUTORIAL.with_suffix(".png"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,8 +1,6 @@
 """Real windows on a virtual screen, with real keys and clicks. Every wait is for a condition, never for a time."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
 import time
@@ -11,38 +9,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli.cli_support import environment, python
+from cli.cli_support import python
 from PIL import ImageGrab
+from virtual_screen import SCREEN, on
 from window.window_support import SCRIPT, save, write_game
 
 import sparklight as sl
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-SCREEN = (400, 300)
 PATIENCE = 90  # Seconds.
-
-
-@pytest.fixture(scope="module")
-def display():
-    for program in ("Xvfb", "xdotool"):
-        if not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
-    reading, writing = os.pipe()
-    options = ["-displayfd", str(writing), "-nolisten", "tcp", "-noreset", "-screen", "0", "{}x{}x24".format(*SCREEN)]
-    with subprocess.Popen(["Xvfb", *options], pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
-        os.close(writing)
-        try:
-            with os.fdopen(reading) as pipe:
-                number = pipe.readline().strip()
-            assert number, "Xvfb did not start"
-            yield f":{number}"
-        finally:
-            server.terminate()
-
-
-def on(display):
-    variables = environment(DISPLAY=display, XDG_SESSION_TYPE="x11", LP_NUM_THREADS="0")
-    return {name: value for name, value in variables.items() if name != "WAYLAND_DISPLAY"}
 
 
 class Window:

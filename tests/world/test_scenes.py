@@ -138,7 +138,12 @@ def test_a_joint_may_come_before_its_bodies():
 
 
 def test_extending_merges_three_keys_and_replaces_the_rest(tmp_path):
-    keys = {"input": {"a": {"axis": "left_stick_x"}}, "camera": {"zoom": 5}, "resources": {"r": {"x": 1}}, "assets": "art"}
+    keys = {
+        "input": {"a": {"axis": "left_stick_x"}},
+        "camera": {"zoom": 5},
+        "resources": {"r": {"x": 1}},
+        "assets": "art",
+    }
     save(tmp_path / "shared" / "base.scene.json", level(floor(), substeps=2, sleep=False, **keys))
     keys = {"input": {"b": {}}, "camera": {"position": [1, 2]}, "resources": {"r": {"y": 2}}, "substeps": 8}
     world = sl.World.load(

@@ -133,24 +133,24 @@ def test_strong_rope_does_not_break() -> None:
 
 
 def test_platformer_is_lost_by_running_without_jumping() -> None:
-    world = load("platformer")
+    world = load("platformer", "river")
     world.set_action("move_x", 1)
     assert [cause_of_next_hurt(world) for _ in range(3)] == ["Spikes"] * 3
-    assert banner(world) == "lost.png"
+    assert world.ui["Verdict"].text == "Game over"
     world.step(60)
     assert world.entity("Hero")[sl.Transform].position.x == pytest.approx(-9, abs=0.01)
 
 
 @pytest.mark.parametrize(("hazard", "place"), [("Water", (2.5, -1)), ("Slime", (8.5, -1.7))])
 def test_platformer_hazard_costs_a_life(hazard: str, place: tuple[float, float]) -> None:
-    world = load("platformer")
+    world = load("platformer", "river")
     world.entity("Hero")[sl.Transform].position = place
     assert cause_of_next_hurt(world) == hazard
     assert world.get("/resources/Game/lives") == 2
 
 
 def test_platformer_hero_drops_through_a_ledge() -> None:
-    world = load("platformer")
+    world = load("platformer", "river")
     hero = world.entity("Hero")
     hero[sl.Transform].position = (5.5, 1)
     world.step(60)

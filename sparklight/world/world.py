@@ -136,6 +136,15 @@ class World(PhysicsMethods, GameMethods):
         """The simulated seconds so far. A pause adds none."""
         return self._core.time
 
+    @property
+    def paused(self) -> bool:
+        """While it is true, a step runs only the `on_start` and `while_paused` systems."""
+        return bool(self.get("/paused"))
+
+    @paused.setter
+    def paused(self, value: bool) -> None:
+        self.set("/paused", value)
+
     def step(self, frames: int = 1, hashes: Any = None) -> None:
         """Runs whole frames. `hashes`, if given, is a writable buffer of uint64 for the state hash after each."""
         if type(frames) is int and frames == 1:

@@ -64,7 +64,7 @@ def playing(display, folder, *arguments):
 
 
 def test_real_keys_play_the_platformer_and_the_recording_verifies_headless(display, tmp_path):
-    level = SAMPLES / "platformer" / "scenes" / "main.scene.json"
+    level = SAMPLES / "platformer" / "scenes" / "river.scene.json"
     with playing(display, tmp_path, level, "--size", "160x90", "--paused", "--record", "run.replay") as window:
         window.xdo("keydown", "d", "keydown", "space")
         window.xdo("key", "--repeat", 20, "F8")

@@ -23,6 +23,14 @@ def ticker(per_frame=1):
     return tick
 
 
+def test_paused_is_the_typed_face_of_its_path():
+    world = world_of()
+    assert world.paused is False
+    world.paused = True
+    world.step()
+    assert (world.paused, world.get("/paused"), world.time) == (True, True, 0)
+
+
 def test_on_start_runs_first_and_once_even_while_paused():
     trail = []
     systems = [

@@ -1,1 +1,1 @@
-"""Draws every picture in `samples/*/assets`: `python -m tools.sample_art [GAME...]`."""
+"""Makes every picture and sound in `samples/*/assets`: `python -m tools.sample_art [GAME...]`."""

@@ -1,8 +1,8 @@
-"""Writes the pictures of the games named on the command line, or of all."""
+"""Writes the pictures and sounds of the games named on the command line, or of all."""
 
 import sys
 
-from . import breakout, car_crash, colony, machines, platformer, pyramid, ragdoll_wall, topdown
+from . import breakout, car_crash, colony, machines, platformer, pyramid, ragdoll_wall, sounds, topdown
 from .levels import SAMPLES
 
 GAMES = {
@@ -15,6 +15,15 @@ GAMES = {
     "ragdoll-wall": ragdoll_wall.pictures,
     "topdown": topdown.pictures,
 }
+SOUNDS = {
+    "breakout": "bounce brick hurt lose win",
+    "car-crash": "crash lose win",
+    "machines": "bounce crash lose win",
+    "platformer": "click coin hurt jump lose theme win",
+    "pyramid": "bang lose win",
+    "ragdoll-wall": "bang lose win",
+    "topdown": "coin hurt lose spikes win",
+}
 
 
 def main(games: list[str]) -> None:
@@ -25,6 +34,8 @@ def main(games: list[str]) -> None:
         folder.mkdir(exist_ok=True)
         for name, picture in GAMES[game]().items():
             picture.finished().save(folder / f"{name}.png", optimize=True)
+        for name in SOUNDS.get(game, "").split():
+            sounds.write(name, folder / f"{name}.wav")
 
 
 if __name__ == "__main__":

@@ -22,10 +22,8 @@ def backdrop() -> Canvas:
     scenery.mountains(canvas, dice, -3.8, 2.8, mix(VIOLET, ROSE, 0.25))
     scenery.hills(canvas, dice, -3.7, mix(VIOLET, INDIGO, 0.5), trees=30)
     scenery.hills(canvas, dice, -4.8, mix(INDIGO, NIGHT, 0.4), trees=16)
-    for side, label in ((-1, "SCORE"), (1, "LIVES")):
+    for side in (-1, 1):
         canvas.fill(box(8.5 * side, 0, 3, 12), faint(NIGHT, 0.72))
-        canvas.solid(box(8.62 * side, 4.2, 2.45, 1.9, 0.25), INDIGO)
-        hud.write(canvas, label, 8.62 * side, 4.7, 0.28, GOLD)
     frame = box(0, -1, 14.25, 12.75, 0.3)
     for color, width in ((INK, 0.34), (VIOLET, 0.22), (lit(VIOLET, 0.5), 0.06)):
         canvas.line([*frame, frame[0]], color, width)
@@ -72,12 +70,6 @@ def comet() -> Canvas:
     return canvas
 
 
-def spark() -> Canvas:
-    canvas = Canvas(0.5, 0.5)
-    canvas.fill(star(0, 0, 0.23, 0.08), CREAM)
-    return canvas
-
-
 def pictures() -> dict[str, Canvas]:
-    own = {"backdrop": backdrop(), "brick": brick(), "paddle": paddle(), "comet": comet(), "spark": spark()}
+    own = {"backdrop": backdrop(), "brick": brick(), "paddle": paddle(), "comet": comet()}
     return own | hud.pictures()

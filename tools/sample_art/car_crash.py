@@ -2,7 +2,7 @@
 
 from random import Random
 
-from . import hud, outdoors, scenery
+from . import outdoors, scenery
 from .canvas import Canvas, box, oval, star
 from .outdoors import SKY_WIDTH
 from .palette import BLUE, CREAM, EARTH, GOLD, INDIGO, INK, PEACH, ROSE, SLATE, VIOLET, faint, lit, mix, shaded
@@ -67,5 +67,4 @@ def rim() -> Canvas:
 
 def pictures() -> dict[str, Canvas]:
     land = {"sky": sky(), "sand": _speckled(8, 8, lit(mix(PEACH, GOLD, 0.35), 0.25)), "road": road()}
-    signs = {"digits": hud.digits(), "won": hud.banner("YOU WIN!"), "lost": hud.banner("GAME OVER", ROSE)}
-    return land | signs | {"ramp": ramp(), "rim": rim(), "crate": outdoors.crate()}
+    return land | {"ramp": ramp(), "rim": rim(), "crate": outdoors.crate()}

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from . import creatures, hud, scenery
+from . import creatures, scenery
 from .canvas import SCREEN, Canvas, Point, arc, box, moved, oval, star
 from .levels import outlines
 from .palette import BLUE, CREAM, GOLD, INDIGO, INK, PEACH, ROSE, SLATE, STEEL, VIOLET, WOOD, faint, lit, mix, shaded
@@ -171,5 +171,4 @@ def pictures() -> dict[str, Canvas]:
     places = {"sunset": sunset(), "gorge": gorge(), "crane": crane(), "gantry": gantry(), "hopper": hopper()}
     parts = {"car": car(), "wheel": wheel(), "plank": plank(), "link": link(), "crate": crate(), "basket": basket()}
     weights = {"ball": ball(0.8, mix(SLATE, STEEL, 0.5)), "marble": ball(0.3, "#f0f0f0"), "needle": needle()}
-    signs = {"digits": hud.digits(), "won": hud.banner("YOU WIN!"), "lost": hud.banner("GAME OVER", ROSE)}
-    return places | parts | weights | signs
+    return places | parts | weights

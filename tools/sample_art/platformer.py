@@ -1,8 +1,10 @@
-"""Platformer: two green shores on a bright morning."""
+"""Platformer: two green shores on a bright morning, and hills at dusk."""
 
 from random import Random
 
-from . import creatures, hud, scenery
+from PIL import ImageOps
+
+from . import creatures, hud, scenery, tileset
 from .canvas import SCREEN, Canvas, arc, box, moved, oval, star, strip
 from .levels import outlines
 from .palette import (
@@ -13,6 +15,7 @@ from .palette import (
     GREEN,
     INK,
     ORANGE,
+    PEACH,
     ROSE,
     STEEL,
     TEAL,
@@ -58,8 +61,28 @@ def land() -> Canvas:
     for top, color in ((-4.6, lit(BLUE, 0.7)), (-4.68, BLUE), (-5.15, mix(BLUE, VIOLET, 0.25))):
         waves = [point for x in range(-4, 10) for point in arc(0.6 * x + top % 0.6, top, 0.3, 0.12, 180, 360)]
         canvas.fill([*waves, (6, -6), (-3, -6)], color)
-    for outline in outlines("platformer", "main", "Ground"):
+    for outline in outlines("platformer", "river", "Ground"):
         scenery.ground(canvas, dice, outline)
+    return canvas
+
+
+def dusk() -> Canvas:
+    canvas = Canvas(*SCREEN)
+    canvas.gradient(VIOLET, mix(ROSE, VIOLET, 0.35), PEACH, lit(GOLD))
+    canvas.fill(oval(4, 0.8, 1.2), lit(GOLD, 0.7))
+    for x, y, size in ((-6, 3.2, 1.1), (0.5, 2.4, 0.7), (7, 3.6, 0.9)):
+        scenery.cloud(canvas, x, y, size, mix(PEACH, ROSE, 0.35))
+    return canvas
+
+
+def woods() -> Canvas:
+    """Its right half mirrors its left, so that it repeats with no seam."""
+    canvas, dice = Canvas(*SCREEN), Random(3)
+    scenery.mountains(canvas, dice, -1.5, 3, mix(mix(PEACH, ROSE, 0.4), VIOLET, 0.25))
+    scenery.hills(canvas, dice, -1.4, mix(ROSE, VIOLET, 0.6), trees=30)
+    scenery.hills(canvas, dice, -2.7, shaded(VIOLET, 0.1), trees=24)
+    middle = canvas.image.width // 2
+    canvas.image.paste(ImageOps.mirror(canvas.image.crop((0, 0, middle, canvas.image.height))), (middle, 0))
     return canvas
 
 
@@ -114,4 +137,5 @@ def coin() -> Canvas:
 
 def pictures() -> dict[str, Canvas]:
     scene = {"sky": sky(), "cloud": cloud(), "land": land(), "ledge": ledge(), "raft": raft(), "spikes": spikes()}
-    return scene | {"coin": coin(), "fox": creatures.fox(), "slime": creatures.slime(ROSE)} | hud.pictures()
+    hills = {"dusk": dusk(), "woods": woods(), "tiles": tileset.tiles()}
+    return scene | hills | {"coin": coin(), "fox": creatures.fox(), "slime": creatures.slime(ROSE)} | hud.pictures()

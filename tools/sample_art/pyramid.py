@@ -1,6 +1,6 @@
 """Pyramid: a cannon and crates on a lawn."""
 
-from . import hud, outdoors
+from . import outdoors
 from .canvas import Canvas, box, oval, star
 from .palette import CREAM, GOLD, INDIGO, INK, ROSE, WOOD, lit, shaded
 
@@ -28,5 +28,4 @@ def wheel() -> Canvas:
 
 def pictures() -> dict[str, Canvas]:
     land = {"sky": outdoors.sky(), "lawn": outdoors.lawn(), "paving": outdoors.paving()}
-    signs = {"digits": hud.digits(), "won": hud.banner("YOU WIN!"), "lost": hud.banner("GAME OVER", ROSE)}
-    return land | signs | {"crate": outdoors.crate(), "ball": ball(), "wheel": wheel()}
+    return land | {"crate": outdoors.crate(), "ball": ball(), "wheel": wheel()}

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from . import hud, outdoors
+from . import outdoors
 from .canvas import Canvas, box, oval, star
 from .palette import CREAM, GOLD, INK, PEACH, ROSE, faint, mix
 
@@ -37,5 +37,4 @@ def ring() -> Canvas:
 
 def pictures() -> dict[str, Canvas]:
     land = {"sky": outdoors.sky(), "lawn": outdoors.lawn(), "ring": ring()}
-    signs = {"digits": hud.digits(), "won": hud.banner("YOU WIN!"), "lost": hud.banner("GAME OVER", ROSE)}
-    return land | signs | {"brick": brick(), "stripes": stripes()}
+    return land | {"brick": brick(), "stripes": stripes()}

@@ -44,7 +44,7 @@ def ground(canvas: Canvas, dice: Random, outline: list[Point]) -> None:
     left, bottom, right, top = bounds(outline)
     lawns = [(start, end) for start, end in pairwise(outline) if end[0] - start[0] > abs(end[1] - start[1])]
     for start, end in lawns:
-        _plants(canvas, dice, start, end)
+        plants(canvas, dice, start, end)
     with canvas.inside(outline):
         canvas.fill(outline, EARTH)
         for depth in (1.1, 1.9, 2.7, 3.5):
@@ -69,7 +69,7 @@ def _along(edge: Outline, spacing: float) -> list[Point]:
     return [(x0 + (x1 - x0) * (step + 0.5) / count, y0 + (y1 - y0) * (step + 0.5) / count) for step in range(count)]
 
 
-def _plants(canvas: Canvas, dice: Random, start: Point, end: Point) -> None:
+def plants(canvas: Canvas, dice: Random, start: Point, end: Point) -> None:
     for x, y in _along((start, end), 0.45):
         kind = dice.random()
         if kind < 0.2:

@@ -73,8 +73,6 @@ def vault() -> Canvas:
         flame = [(0, 0.55), (0.12, 0.32), (0.19, 0.16), (0.11, 0.02), (-0.11, 0.02), (-0.19, 0.16), (-0.07, 0.35)]
         canvas.fill(moved(flame, x, y), ORANGE)
         canvas.fill(moved(flame, x, y, 0.62), lit(GOLD))
-    for x, width in ((-8.25, 2.8), (8.6, 2.1)):
-        canvas.solid(box(x, 5, width, 0.95, 0.3), INDIGO)
     return canvas
 
 

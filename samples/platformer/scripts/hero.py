@@ -2,16 +2,13 @@
 
 import sparklight as sl
 
-from .hud import show_frame
-
-STANDING, FIRST_STEP, JUMPING, CHEERING = 0, 1, 5, 6  # Frames of fox.png.
 GRACE = 0.1  # Seconds after running off an edge in which a jump still works.
 SHORT_HOP = 5.0  # The most upward speed that is kept once the button is let go.
 
 
 @sl.component
 class Hero:
-    home: sl.Vec2
+    home: sl.Vec2 = sl.Vec2()
     speed: float = 5.0
     jump_speed: float = 12.0
     can_jump_until: float = 0.0
@@ -19,9 +16,15 @@ class Hero:
     cheering: bool = False
 
 
+@sl.system(on_start=True)
+def mark_home(world: sl.World) -> None:
+    for _, hero, transform in world.query(Hero, sl.Transform):
+        hero.home = transform.position
+
+
 @sl.system
 def control(world: sl.World) -> None:
-    for _, hero, character in world.query(Hero, sl.Character):
+    for entity, hero, character in world.query(Hero, sl.Character):
         rise = character.velocity.y
         if not hero.in_control:
             character.velocity = (0, rise)
@@ -30,6 +33,8 @@ def control(world: sl.World) -> None:
             hero.can_jump_until = world.time + GRACE
         if world.pressed("jump") and world.time < hero.can_jump_until:
             rise, hero.can_jump_until = hero.jump_speed, 0
+            entity[sl.Emitter].burst = 6
+            world.play_sound("jump.wav", gain=0.5, target=entity)
         elif not world.action("jump"):
             rise = min(rise, SHORT_HOP)
         character.velocity = (hero.speed * world.action("move_x"), rise)
@@ -38,13 +43,14 @@ def control(world: sl.World) -> None:
 
 @sl.system(after_physics=True)
 def animate(world: sl.World) -> None:
-    for _, hero, character, sprite in world.query(Hero, sl.Character, sl.Sprite):
+    """Naming the clip that already plays changes nothing."""
+    for entity, hero, character, animation in world.query(Hero, sl.Character, sl.Animation):
         running = abs(character.velocity.x) > 0.1
         if running:
-            sprite.flip_x = character.velocity.x < 0
-        if hero.cheering:
-            show_frame(sprite, CHEERING)
-        elif not character.grounded:
-            show_frame(sprite, JUMPING)
+            entity[sl.Sprite].flip_x = character.velocity.x < 0
+        if world.events("footstep", entity):
+            entity[sl.Emitter].burst = 2
+        if not character.grounded:
+            animation.clip = "jump"
         else:
-            show_frame(sprite, FIRST_STEP + world.frame // 5 % 4 if running else STANDING)
+            animation.clip = "cheer" if hero.cheering else "run" if running else "stand"

@@ -9,12 +9,14 @@ from sparklight.world import World
 from sparklight.world.simulation import Simulation, member, unwrapped
 
 
-def take_picture(simulation: Simulation, width: int, height: int, debug: bool = False, ui: bool = False) -> Any:
+def take_picture(
+    simulation: Simulation, width: int, height: int, debug: bool = False, ui: bool = False, renderer: str = "software"
+) -> Any:
     """A frame, or whatever image the simulation's own `render` gives."""
     if _is_drawn_here(simulation := unwrapped(simulation)):
         from sparklight.render import render_frame
 
-        return render_frame(simulation, width, height, renderer="software", debug=debug, ui=ui)
+        return render_frame(simulation, width, height, renderer=renderer, debug=debug, ui=ui)
     if debug:
         message = f'"debug" draws the physics of a World, but {type(simulation).__name__} makes its own pictures'
         raise SparklightError("E_SCENARIO_STEP", message)

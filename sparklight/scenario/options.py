@@ -49,7 +49,11 @@ class Options:
     @property
     def adapter(self) -> str | None:
         """What draws the screenshots, or None if they are skipped."""
-        return "software" if self.render and self.renderer == "software" else None
+        if self.render and self.renderer == "gl":
+            from sparklight.render.gl import offscreen
+
+            return offscreen.adapter()
+        return "software" if self.render else None
 
 
 @dataclass(frozen=True)

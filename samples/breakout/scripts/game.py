@@ -5,7 +5,7 @@ from enum import Enum, auto
 import sparklight as sl
 from sparklight import dmath
 
-from . import hud, sparks
+from .hud import obey, show_ending  # noqa: F401
 
 BALL_SPEED = 10.0
 LEAST_SLOPE = 0.45  # A flatter ball would take an age to cross the field.
@@ -13,6 +13,7 @@ SERVE_OFFSET = sl.Vec2(0, 0.55)
 KEY_SPEED = 13.0
 PADDLE_SPEED = 18.0
 PADDLE_REACH = 5.75
+LIVES = 3
 
 
 class Phase(Enum):
@@ -26,7 +27,7 @@ class Phase(Enum):
 class Game:
     phase: Phase = Phase.SERVING
     score: int = 0
-    lives: int = 3
+    lives: int = LIVES
 
 
 @sl.component
@@ -58,18 +59,19 @@ def finish(world: sl.World, phase: Phase) -> None:
     ball = world.entity("Ball")
     ball[sl.Body].enabled = False
     ball[sl.Sprite].visible = False
-    hud.show_ending(world, won=phase is Phase.WON)
+    show_ending(world, won=phase is Phase.WON)
 
 
 def break_brick(world: sl.World, brick: sl.Entity) -> None:
     game = world.resource(Game)
     game.score += brick[Brick].points
-    hud.show_score(world, game.score)
-    sparks.burst(world, brick[sl.Transform].position, brick[sl.Sprite].color)
+    world.ui["Score"].text = str(game.score)
+    world.burst(world.entity("Ball"), brick[sl.Transform].position, 8, color=brick[sl.Sprite].color)
+    world.play_sound("brick.wav", pitch=0.8 + brick[Brick].points / 10, target=brick)
     world.emit("brick_broken", brick)
     world.remove(brick)
     if not world.query(Brick):
-        hud.show_frame(world.entity("Paddle")[sl.Sprite], 1)
+        world.entity("Paddle")[sl.Animation].clip = "cheer"
         finish(world, Phase.WON)
 
 
@@ -77,16 +79,25 @@ def lose_life(world: sl.World) -> None:
     game = world.resource(Game)
     game.lives -= 1
     game.phase = Phase.SERVING
-    hud.show_lives(world, game.lives)
+    world.ui["Lives"].count = game.lives
+    world.play_sound("hurt.wav")
     if game.lives == 0:
         finish(world, Phase.LOST)
+
+
+@sl.system(on_start=True)
+def begin(world: sl.World) -> None:
+    """A resource outlives `load_scene`, so each game starts it again."""
+    game = world.resource(Game)
+    game.phase, game.score, game.lives = Phase.SERVING, 0, LIVES
 
 
 @sl.system
 def move_paddle(world: sl.World) -> None:
     """By velocity, not by position, so that a moving paddle gives the ball a push."""
     for _, paddle, transform, body in world.query(Paddle, sl.Transform, sl.Body):
-        paddle.target_x = clamp(paddle.target_x + world.action("move_x") * KEY_SPEED * world.dt, PADDLE_REACH)
+        wish = world.mouse.point.x if world.action("mouse_dx") else paddle.target_x
+        paddle.target_x = clamp(wish + world.action("move_x") * KEY_SPEED * world.dt, PADDLE_REACH)
         body.velocity = (clamp((paddle.target_x - transform.position.x) / world.dt, PADDLE_SPEED), 0)
 
 
@@ -100,6 +111,7 @@ def serve(world: sl.World) -> None:
     ball[sl.Body].velocity = (0, 0)
     if world.pressed("serve"):
         game.phase = Phase.PLAYING
+        world.ui["Hint"].visible = False
         launch(ball, world.random.of(ball).range(-0.8, 0.8), 1)
 
 
@@ -113,8 +125,11 @@ def handle_hits(world: sl.World) -> None:
         if Paddle in other and ball[sl.Transform].position.y > other[sl.Transform].position.y:
             # A glancing blow still saves the ball, and a little chance keeps a rally from repeating for ever.
             x, y = x + world.random.of(ball).range(-0.5, 0.5), abs(y)
+            other[sl.Animation].clip = "bump"
         launch(ball, x, y)
         if Brick in other:
             break_brick(world, other)
+        else:
+            world.play_sound("bounce.wav", target=ball)
     if world.events("sensor_enter", "Pit"):
         lose_life(world)

@@ -24,7 +24,6 @@ def set_up(world: sl.World) -> None:
     parked = build_car(world, "Parked", across, "#f0486a")[sl.Vehicle]
     parked.use_actions, parked.handbrake = False, 1
     build_junk(world)
-    hud.build_score(world)
 
 
 @sl.system(after_physics=True)
@@ -35,6 +34,7 @@ def judge(world: sl.World) -> None:
         if not junk.wrecked and (transform.position - junk.home).length() > 0.7:
             junk.wrecked = True
             game.wrecked += 1
+            world.play_sound("crash.wav", gain=0.5, position=transform.position)
     score = game.wrecked + game.parts_lost
     hud.show_score(world, score)
 

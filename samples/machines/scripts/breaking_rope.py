@@ -18,6 +18,11 @@ class Hopper:
     interval: float = 0.75
 
 
+@sl.system(on_start=True)
+def explain(world: sl.World) -> None:
+    world.ui["Hint"].text = "Hold Space: pour"
+
+
 @sl.system
 def pour(world: sl.World) -> None:
     hopper = world.resource(Hopper)
@@ -26,6 +31,7 @@ def pour(world: sl.World) -> None:
     hopper.poured += 1
     hopper.ready_at = world.time + hopper.interval
     hud.show_score(world, hopper.poured)
+    world.play_sound("bounce.wav", pitch=1 + hopper.poured / 12)
     mouth = world.entity("Hopper")[sl.Transform].position + sl.Vec2(world.random.stream(0).range(-0.4, 0.4), -0.4)
     world.spawn(
         None,

@@ -15,6 +15,11 @@ class Trip:
     over: bool = False
 
 
+@sl.system(on_start=True)
+def explain(world: sl.World) -> None:
+    world.ui["Hint"].text = "← → drive"
+
+
 @sl.system
 def drive(world: sl.World) -> None:
     """A motor that is asked for no speed is a brake."""

@@ -1,27 +1,14 @@
-"""The score and the closing banner, all made of sprites."""
+"""The score and the closing banner, which are nodes of the scene's `ui`."""
 
 import sparklight as sl
 
 
-@sl.component
-class Digit:
-    place: int = 1  # 1, 10, 100...
-
-
-def show_frame(sprite: sl.Sprite, index: int) -> None:
-    """A sheet's frames are of one size, and lie side by side."""
-    assert sprite.region is not None
-    _, top, width, height = sprite.region
-    sprite.region = (index * width, top, width, height)
-
-
 def show_score(world: sl.World, score: int) -> None:
-    for _, digit, sprite in world.query(Digit, sl.Sprite):
-        show_frame(sprite, score // digit.place % 10)
+    world.ui["Score"].text = str(score)
 
 
 def show_ending(world: sl.World, *, won: bool) -> None:
-    banner = world.entity("Banner")[sl.Sprite]
-    banner.texture = "won.png" if won else "lost.png"
-    banner.visible = True
+    world.ui["Verdict"].text = "You win!" if won else "Game over"
+    world.ui["Verdict"].visible = True
+    world.play_sound("win.wav" if won else "lose.wav")
     world.log("victory" if won else "game over")

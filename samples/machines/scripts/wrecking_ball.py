@@ -21,6 +21,11 @@ class Wreckage:
 
 
 @sl.system(on_start=True)
+def explain(world: sl.World) -> None:
+    world.ui["Hint"].text = "Space: let go"
+
+
+@sl.system(on_start=True)
 def measure_tower(world: sl.World) -> None:
     for _, crate, transform in world.query(Crate, sl.Transform):
         crate.start_height = transform.position.y
@@ -42,5 +47,6 @@ def count_toppled(world: sl.World) -> None:
             crate.toppled = True
             wreckage.toppled += 1
             hud.show_score(world, wreckage.toppled)
+            world.play_sound("crash.wav", gain=0.4, position=transform.position)
             if wreckage.toppled == wreckage.goal:
                 hud.show_ending(world, won=True)

@@ -7,6 +7,7 @@ from . import hud
 TINTS = ("#ffffff", "#ffe9c9", "#f2dcc8", "#fff3b8")
 UP = sl.Vec3(0, 1, 0)
 VERDICT_DELAY = 3.0  # Seconds after a shot, for the crates to land.
+SMOKE = sl.Emitter(shape="sphere", color="#fff4dc", size=0.7, end_size=0, lifetime=(0.4, 0.9), speed=(1, 6), spread=0.6)
 
 
 @sl.component
@@ -85,6 +86,8 @@ def fire(world: sl.World) -> None:
             sl.Mesh(texture="ball.png"),
         ],
     )
+    world.burst(SMOKE, barrel.position + ahead * 1.8, 14, direction=ahead)
+    world.play_sound("bang.wav")
 
 
 @sl.system(after_physics=True, every=5)

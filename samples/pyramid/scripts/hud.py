@@ -1,23 +1,14 @@
-"""The score and the closing banner, which are meshes that stand in the scene."""
+"""The score, which is text on a board in the scene, and the closing banner, which is a node of its `ui`."""
 
 import sparklight as sl
 
 
-@sl.component
-class Digit:
-    place: int = 1  # 1, 10, 100...
-
-
 def show_score(world: sl.World, score: int) -> None:
-    """The texture has the ten digits side by side."""
-    for _, digit, mesh in world.query(Digit, sl.Mesh):
-        value = score // digit.place % 10
-        left, right = value / 10, (value + 1) / 10
-        mesh.uvs = [sl.Vec2(left, 1), sl.Vec2(right, 1), sl.Vec2(right, 0), sl.Vec2(left, 0)]
+    world.entity("Score")[sl.Text].text = str(score)
 
 
 def show_ending(world: sl.World, *, won: bool) -> None:
-    banner = world.entity("Banner")[sl.Mesh]
-    banner.texture = "won.png" if won else "lost.png"
-    banner.visible = True
+    world.ui["Verdict"].text = "You win!" if won else "Game over"
+    world.ui["Verdict"].visible = True
+    world.play_sound("win.wav" if won else "lose.wav")
     world.log("victory" if won else "game over")

@@ -17,10 +17,8 @@ class Viewer:
 
 @sl.system
 def watch(world: sl.World) -> None:
-    lens = world.entity("Lens")
-    viewer = lens[Viewer]
+    viewer = world.entity("Camera")[Viewer]
     if world.pressed("view"):
         viewer.view = (viewer.view + 1) % len(VIEWS)
     position, target = VIEWS[viewer.view]
     world.patch("/camera", {"position": position, "target": target})
-    lens[sl.Transform] = sl.Transform(position=position, rotation=sl.Quat.looking_along(target - position))

@@ -34,7 +34,6 @@ class Game:
 @sl.system(on_start=True)
 def set_up(world: sl.World) -> None:
     build_wall(world)
-    hud.build_score(world)
 
 
 @sl.system
@@ -68,6 +67,7 @@ def throw(world: sl.World) -> None:
         color=SHIRTS[cannon.thrown],
     )
     flail(world, acrobat, barrel.rotation * RIGHT)
+    world.play_sound("bang.wav")
     cannon.thrown += 1
     cannon.ready_at = world.time + cannon.reload_time
 

@@ -4,10 +4,11 @@ from enum import Enum, auto
 
 import sparklight as sl
 
-from . import hud
 from .hazards import Hazard
+from .hud import obey, show_ending  # noqa: F401
 
-STANDING, FIRST_STEP, CHEERING = 0, 1, 6  # Frames of fox.png.
+LIVES = 3
+OUCH = sl.Emitter(texture="spark.png", color="#f0587a", size=0.5, end_size=0, lifetime=(0.3, 0.6), speed=(2, 5), layer=3)
 
 
 class Phase(Enum):
@@ -20,7 +21,7 @@ class Phase(Enum):
 class Game:
     phase: Phase = Phase.PLAYING
     gems: int = 0
-    lives: int = 3
+    lives: int = LIVES
 
 
 @sl.component
@@ -37,23 +38,34 @@ class Gem:
 def collect(world: sl.World, gem: sl.Entity) -> None:
     game = world.resource(Game)
     game.gems += 1
-    hud.show_score(world, game.gems)
+    world.ui["Gems"].text = f"{game.gems}/{game.gems + len(world.query(Gem)) - 1}"
+    world.burst(gem, gem[sl.Transform].position, 12, color=gem[sl.Sprite].color)
+    world.play_sound("coin.wav", pitch=1 + game.gems / 24, target=gem)
     world.emit("collected", gem)
     world.remove(gem)
     if not world.query(Gem):
         game.phase = Phase.WON
-        hud.show_ending(world, won=True)
+        show_ending(world, won=True)
 
 
 def hurt(world: sl.World, hero: sl.Entity, hazard: sl.Entity) -> None:
     game = world.resource(Game)
     game.lives -= 1
-    hud.show_lives(world, game.lives)
+    world.ui["Lives"].count = game.lives
+    world.burst(OUCH, hero[sl.Transform].position, 24)
+    world.play_sound("hurt.wav", target=hero)
     world.emit("hurt", hero, by=hazard.name)
     hero[sl.Transform].position = hero[Hero].home
     if game.lives == 0:
         game.phase = Phase.LOST
-        hud.show_ending(world, won=False)
+        show_ending(world, won=False)
+
+
+@sl.system(on_start=True)
+def begin(world: sl.World) -> None:
+    """A resource outlives `load_scene`, so each game starts it again."""
+    game = world.resource(Game)
+    game.phase, game.gems, game.lives = Phase.PLAYING, 0, LIVES
 
 
 @sl.system
@@ -86,13 +98,5 @@ def animate_hero(world: sl.World) -> None:
     sprite, velocity = hero[sl.Sprite], hero[sl.Body].velocity
     if abs(velocity.x) > 0.1:
         sprite.flip_x = velocity.x < 0
-    if world.resource(Game).phase is Phase.WON:
-        hud.show_frame(sprite, CHEERING)
-    else:
-        hud.show_frame(sprite, FIRST_STEP + world.frame // 5 % 4 if velocity.length() > 0.1 else STANDING)
-
-
-@sl.system(every=10)
-def sparkle(world: sl.World) -> None:
-    for index, (_, _, sprite) in enumerate(world.query(Gem, sl.Sprite)):
-        hud.show_frame(sprite, (world.frame // 10 + index) % 4)
+    is_won = world.resource(Game).phase is Phase.WON
+    hero[sl.Animation].clip = "cheer" if is_won else "run" if velocity.length() > 0.1 else "stand"

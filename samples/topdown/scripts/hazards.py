@@ -2,8 +2,6 @@
 
 import sparklight as sl
 
-from .hud import show_frame
-
 
 @sl.component
 class Hazard:
@@ -30,14 +28,15 @@ def patrol(world: sl.World) -> None:
             route.start, route.end = route.end, route.start
         body.velocity = (route.end - transform.position).normalized() * route.speed
         entity[sl.Sprite].flip_x = body.velocity.x < 0
-        show_frame(entity[sl.Sprite], world.frame // 8 % 4)
 
 
 @sl.system
 def work_traps(world: sl.World) -> None:
-    for _, trap, collider, sprite in world.query(Trap, sl.Collider, sl.Sprite):
+    for entity, trap, collider, animation in world.query(Trap, sl.Collider, sl.Animation):
         raised = world.time % trap.period < trap.period / 2
         if raised != trap.raised:
             # A sensor that is switched on reports whoever already stands in it.
             trap.raised = collider.enabled = raised
-            show_frame(sprite, 1 if raised else 0)
+            animation.clip = "up" if raised else "down"
+            if raised:
+                world.play_sound("spikes.wav", gain=0.15, target=entity)

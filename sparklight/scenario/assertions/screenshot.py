@@ -46,7 +46,7 @@ class ScreenshotAssertion(Assertion, tag="screenshot"):
             return self.skipped(f'"{self.name}" was not taken: {cause}')
         from sparklight.render.goldens import compare_with_golden
 
-        picture = take_picture(playback.simulation, self.width, self.height, self.debug, self.ui)
+        picture = take_picture(playback.simulation, self.width, self.height, self.debug, self.ui, options.renderer)
         for warning in getattr(picture, "warnings", ()):
             playback.warn(str(warning))
         golden = playback.goldens / f"{self.name}.png"

@@ -127,6 +127,8 @@ class _Builder:
         node, layer, outline, stamp = each.node, each.layer, each.outline, each.stamp
         position = [layer.position[0] + outline.pose.x, layer.position[1] + outline.pose.y]
         pose, given = {"position": position, "rotation": outline.pose.rotation}, self._given(node, each.properties)
+        if "Joint" in given:  # A joint has its entity to itself, so the object gives only its place.
+            return [{"components": merged({"Joint": {"anchor": position}}, given)}]
         components: dict[str, Any] = {
             "MapObject": {
                 **_identity(node, each.class_name, each.properties),

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from sparklight.errors import SparklightError
+from sparklight.render.tolerance import GL_IN_3D
 from sparklight.seals import seal
 from sparklight.world import World
 from sparklight.world.simulation import Simulation, member, unwrapped
@@ -21,6 +22,14 @@ def take_picture(
         message = f'"debug" draws the physics of a World, but {type(simulation).__name__} makes its own pictures'
         raise SparklightError("E_SCENARIO_STEP", message)
     return member(simulation, "render")(width, height)
+
+
+def tolerance_for(simulation: Simulation, renderer: str, asked: Any) -> Any:
+    """Goldens are the software renderer's, and no GPU is held to their very bytes."""
+    if renderer == "software" or not _is_drawn_here(simulation := unwrapped(simulation)):
+        return asked
+    limits = asked if isinstance(asked, dict) else {}
+    return GL_IN_3D | limits if simulation._core.dimensions == 3 else limits
 
 
 def take_failure_picture(simulation: Simulation, width: int, height: int) -> Any:

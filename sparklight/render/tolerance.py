@@ -8,6 +8,9 @@ from sparklight.render import arguments
 
 Box = tuple[int, int, int, int]
 
+# OpenGL's shadows come from maps, so their edges lie up to a pixel from the software renderer's.
+GL_IN_3D = {"max_diff_ratio": 0.02, "max_delta_e": 80.0}
+
 _HIGHEST = {"pixel_delta_e": math.inf, "max_diff_ratio": 1.0, "max_delta_e": math.inf}
 _MAX_BOX_NUMBER = 2**31 - 1
 

@@ -16,14 +16,14 @@ def run_replay(file: Path, name: str, options: Options, frame_limit: int | None 
     artifacts.clear(folder)
     roundtrip.clear(folder)
     replay = Replay(file)
-    run = rerun(replay, render=options.adapter is not None, frame_limit=frame_limit)
+    run = rerun(replay, render=options.render, frame_limit=frame_limit)
     result = run.verification(folder)
     failure = None
     if result.divergence:
         failure = Failure(
             "E_SNAPSHOT_MISMATCH", f"recorded against this run, {result.divergence}", result.divergence.path or ""
         )
-    skipped = int(replay.settings.picture_size is not None and options.adapter is None)
+    skipped = int(replay.settings.picture_size is not None and not options.render)
     report = ScenarioReport(
         scenario=name,
         file=str(file),
@@ -39,7 +39,7 @@ def run_replay(file: Path, name: str, options: Options, frame_limit: int | None 
         assertions_skipped=skipped,
         perf=summarise(run.seconds),
         events=run.event_counts(),
-        adapter=options.adapter,
+        adapter="software" if options.render else None,  # A replay holds the hashes of its pictures.
         failure=failure,
         warnings=result.warnings + ["its pictures were not compared, since rendering is off"] * skipped,
         artifacts=result.artifacts,

@@ -38,7 +38,8 @@ def test_a_file_that_does_not_load_exits_2_and_the_others_run(cli, tmp_path):
 
 
 @pytest.mark.parametrize("flags", [["--no-render"], ["--renderer", "gl"]])
-def test_a_skip_is_shown_and_fails_only_when_asked(cli, tmp_path, flags):
+def test_a_skip_is_shown_and_fails_only_when_asked(cli, tmp_path, flags, monkeypatch):
+    monkeypatch.setattr("sparklight.render.gl.offscreen.adapter", lambda: None)
     save_scenario(tmp_path, [SHOT])
     result = cli("run", ".", *flags)
     assert (result.code, result.suite["complete"]) == (0, False)

@@ -61,8 +61,7 @@ def test_an_update_does_not_hide_that_one_name_shows_two_pictures(tmp_path):
     assert counts(play(tmp_path, [shot(), shot(), MOVE, shot()], update_goldens=True)) == (2, 1, 0)
 
 
-@pytest.mark.parametrize("options", [{"render": False}, {"renderer": "gl"}])
-def test_with_nothing_to_draw_it_a_screenshot_is_skipped(tmp_path, options):
-    report = play(tmp_path, [shot()], update_goldens=True, **options)
+def test_with_rendering_off_a_screenshot_is_skipped(tmp_path):
+    report = play(tmp_path, [shot()], update_goldens=True, render=False)
     assert (report.passed, report.complete, counts(report), report.adapter) == (True, False, (0, 0, 1), None)
     assert not (tmp_path / "goldens").exists()

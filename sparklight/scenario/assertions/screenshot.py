@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
-from sparklight.render.pictures import size_and_hash, take_picture
+from sparklight.render.pictures import size_and_hash, take_picture, tolerance_for
 from sparklight.scenario.assertions.base import Assertion, Check
 from sparklight.scenario.fields import Model, Name, NotNegative
 from sparklight.scenario.playback import Playback
@@ -46,13 +46,14 @@ class ScreenshotAssertion(Assertion, tag="screenshot"):
             return self.skipped(f'"{self.name}" was not taken: {cause}')
         from sparklight.render.goldens import compare_with_golden
 
-        picture = take_picture(playback.simulation, self.width, self.height, self.debug, self.ui, options.renderer)
-        for warning in getattr(picture, "warnings", ()):
-            playback.warn(str(warning))
         golden = playback.goldens / f"{self.name}.png"
         # Only a name's first picture is written. Later ones must match it, as they will have to in the next run.
         update = options.update_goldens and all(capture.name != self.name for capture in playback.captures)
-        tolerance = msgspec.to_builtins(self.tolerance)
+        renderer = "software" if update else options.renderer  # A golden must hold on every machine.
+        picture = take_picture(playback.simulation, self.width, self.height, self.debug, self.ui, renderer)
+        for warning in getattr(picture, "warnings", ()):
+            playback.warn(str(warning))
+        tolerance = tolerance_for(playback.simulation, renderer, msgspec.to_builtins(self.tolerance))
         outcome = compare_with_golden(
             picture, golden, tolerance=tolerance, ignore=self.ignore, update=update, artifacts=playback.folder
         )

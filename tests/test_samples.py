@@ -1,6 +1,7 @@
 """The samples' scenarios pass, and the games that they play can be lost."""
 
 import json
+import re
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
@@ -26,14 +27,21 @@ def step_until(world: sl.World, condition: Callable[[], object], max_frames: int
 
 
 def banner(world: sl.World) -> str | None:
-    sprite = world.entity("Banner")[sl.Sprite]
-    return sprite.texture if sprite.visible else None
+    verdict = world.ui["Verdict"]
+    return verdict.text if verdict.rect else None
 
 
 def cause_of_next_hurt(world: sl.World) -> str:
     step_until(world, lambda: world.events("hurt"))
     (event,) = world.events("hurt")
     return event.fields["by"]
+
+
+def play_again(world: sl.World) -> None:
+    world.step(30)
+    world.set_action("ui_accept", 1)
+    world.step(2)
+    assert (banner(world), world.get("/resources/Game/lives"), world.ui["Lives"].count) == (None, 3, 3)
 
 
 def test_every_game_has_a_scenario() -> None:
@@ -47,6 +55,24 @@ def test_scenario_passes_in_full(path: Path, tmp_path: Path) -> None:
     assert report.complete
     assert not report.warnings
     assert len(report.captures) == 2
+
+
+@pytest.mark.parametrize("game", sorted({path.parents[1].name for path in SCENARIOS}))
+def test_every_sound_that_a_game_names_is_there(game: str) -> None:
+    texts = (path.read_text("utf-8") for path in (SAMPLES / game).rglob("*") if path.suffix in (".py", ".json"))
+    named = {name for text in texts for name in re.findall(r"\w+\.wav", text)}
+    assert named == {path.name for path in (SAMPLES / game).glob("assets/*.wav")}
+
+
+def test_colony_has_one_dump_in_every_run_and_on_any_number_of_threads() -> None:
+    scene, dumps = SAMPLES / "colony" / "scenes" / "main.scene.json", []
+    for threads in (1, 1, 3):
+        world = sl.World.load(scene, threads=threads)
+        world.step(40)
+        dumps.append(json.dumps(world.dump()))
+    assert dumps[0] == dumps[1] == dumps[2]
+    colony = world.get("/resources/Colony")
+    assert colony["ants"] == len(world.query("Ant")) > 9_900 and min(colony["born"], colony["died"]) > 50
 
 
 @pytest.mark.parametrize("seed", range(2, 8))
@@ -69,8 +95,10 @@ def test_breakout_is_lost_by_dodging_the_ball() -> None:
         return banner(world) is not None
 
     step_until(world, dodge, 10_000)
-    assert banner(world) == "lost.png"
+    assert banner(world) == "Game over"
     assert world.get("/resources/Game/lives") == 0
+    play_again(world)
+    assert len(world.query("Brick")) == 50
 
 
 def test_topdown_wall_stops_the_hero() -> None:
@@ -95,7 +123,8 @@ def test_topdown_is_lost_after_three_hurts() -> None:
         assert banner(world) is None
         world.entity("Hero")[sl.Transform].position = place
         assert cause_of_next_hurt(world) == hazard
-    assert banner(world) == "lost.png"
+    assert banner(world) == "Game over"
+    play_again(world)
 
 
 def test_car_falls_through_a_weak_bridge() -> None:
@@ -108,7 +137,7 @@ def test_car_falls_through_a_weak_bridge() -> None:
     world.set_action("drive", 1)
     step_until(world, lambda: world.events("joint_break"))
     step_until(world, lambda: banner(world))
-    assert banner(world) == "lost.png"
+    assert banner(world) == "Game over"
 
 
 def test_light_ball_leaves_the_tower_standing() -> None:
@@ -166,8 +195,8 @@ def test_pyramid_is_lost_by_shooting_wide() -> None:
     for frame in range(20):
         world.set_action("fire", frame % 2)
         world.step()
-    step_until(world, lambda: world.entity("Banner")[sl.Mesh].visible)
-    assert world.entity("Banner")[sl.Mesh].texture == "lost.png"
+    step_until(world, lambda: banner(world))
+    assert banner(world) == "Game over"
     assert world.get("/resources/Game/toppled") == 0
     assert sum(name.startswith("Ball") for name in world.entity_names()) == 3
 
@@ -179,8 +208,8 @@ def test_ragdoll_wall_is_lost_by_throwing_wide() -> None:
     for frame in range(120):
         world.set_action("throw", frame % 2)
         world.step()
-    step_until(world, lambda: world.entity("Banner")[sl.Mesh].visible)
-    assert world.entity("Banner")[sl.Mesh].texture == "lost.png"
+    step_until(world, lambda: banner(world))
+    assert banner(world) == "Game over"
     assert world.get("/resources/Game/fallen") == 0
     assert sum(name.endswith(".head") for name in world.entity_names()) == 3
 
@@ -205,8 +234,8 @@ def test_acrobat_stays_whole_through_the_wall(seed: int) -> None:
 
 def test_car_crash_is_lost_by_standing_still() -> None:
     world = load("car-crash")
-    step_until(world, lambda: world.entity("Banner")[sl.Mesh].visible, 1900)
-    assert world.entity("Banner")[sl.Mesh].texture == "lost.png"
+    step_until(world, lambda: banner(world), 1900)
+    assert banner(world) == "Game over"
     assert world.get("/resources/Game/wrecked") == world.get("/resources/Game/parts_lost") == 0
 
 

@@ -42,7 +42,7 @@ SIMULATION_CODE = [
         f"sparklight/render/{name}.py"
         for name in ("camera", "capture", "debug", "frame", "software", "textures", "view")
     ),
-    *(f"sparklight/harness/{name}.py" for name in ("dice", "fuzz", "game", "maths", "pictures", "stages")),
+    *(f"sparklight/harness/{name}.py" for name in ("dice", "fuzz", "game", "maths", "pictures", "stages", "toys")),
 ]
 
 Command = list[str | Path]

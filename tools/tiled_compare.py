@@ -24,7 +24,18 @@ import sparklight as sl
 
 MOST_DIFFERENCE = 6  # Tiled rounds premultiplied colours, once for a tint and once for each layer.
 CHUNK = 16
-ANCHORS = ("unspecified", "topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright")
+ANCHORS = (
+    "unspecified",
+    "topleft",
+    "top",
+    "topright",
+    "left",
+    "center",
+    "right",
+    "bottomleft",
+    "bottom",
+    "bottomright",
+)
 
 
 def tag(element: str, *children: str, **attributes: Any) -> str:

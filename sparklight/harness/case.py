@@ -24,7 +24,9 @@ class Regions(NamedTuple):
     hashes: dict[str, str]
 
     def hash(self) -> str:
-        return hex_hash("".join(self.hashes.values()).encode())
+        """As in a world, an empty region adds nothing, so a new feature changes no pin."""
+        empty = hex_hash(b"")
+        return hex_hash("".join(each for each in self.hashes.values() if each != empty).encode())
 
     def region_hashes(self) -> dict[str, str]:
         return self.hashes

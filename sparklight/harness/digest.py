@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.errors import SparklightError
 from sparklight.harness import fuzz as fuzzing
-from sparklight.harness import game, maths, pictures, stages
+from sparklight.harness import game, maths, pictures, stages, toys
 from sparklight.harness.case import Case, EndlessCase, Hashed, Observer
 from sparklight.jsonfile import suggest
 from sparklight.seals import chain_digest
@@ -30,6 +30,10 @@ BUILT_IN = (
     EndlessCase("pixels-3d", partial(pictures.plain, 3), pictures.FRAMES),
     EndlessCase("textures-2d", partial(pictures.textured, 2), pictures.FRAMES, needs=("numpy", "PIL.Image")),
     EndlessCase("textures-3d", partial(pictures.textured, 3), pictures.FRAMES, needs=("numpy", "PIL.Image")),
+    EndlessCase("animation-2d", partial(toys.animated, 2), pictures.FRAMES),
+    EndlessCase("animation-3d", partial(toys.animated, 3), pictures.FRAMES),
+    EndlessCase("tiles", toys.maze, 300),
+    EndlessCase("ui", toys.menu, pictures.FRAMES, needs=("numpy", "PIL.Image")),
 )
 
 

@@ -1,6 +1,6 @@
 """The built-in cases of rendered pixels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +20,7 @@ _LIGHTS = [
 
 
 def plain(dimensions: int, threads: int) -> Iterator[Regions]:
-    return _filmed(_still_life(dimensions, threads, {}))
+    return filmed(_still_life(dimensions, threads, {}))
 
 
 def textured(dimensions: int, threads: int) -> Iterator[Regions]:
@@ -29,7 +29,7 @@ def textured(dimensions: int, threads: int) -> Iterator[Regions]:
     texels = bytes(value for n in range(256) for value in (n, n * 37 % 256, n // 16 * 16, 255 if n % 5 else 120))
     with TemporaryDirectory() as folder:
         Image.frombytes("RGBA", (16, 16), texels).save(Path(folder, "weave.png"))
-        yield from _filmed(_still_life(dimensions, threads, {"texture": "weave.png"}, assets=folder))
+        yield from filmed(_still_life(dimensions, threads, {"texture": "weave.png"}, assets=folder))
 
 
 def _still_life(dimensions: int, threads: int, surface: Json, **settings: str) -> World:
@@ -47,10 +47,10 @@ def _still_life(dimensions: int, threads: int, surface: Json, **settings: str) -
     return world
 
 
-def _filmed(world: World) -> Iterator[Regions]:
+def filmed(world: World, stir: Callable[[int], None] = lambda frame: None) -> Iterator[Regions]:
     """Takes a picture at frame 1 and at every fifth, and seldom after the end. Some have the debug drawing."""
-    for _ in played(world, lambda frame: None):
+    for _ in played(world, stir):
         hashes = world.region_hashes() if world.frame <= FRAMES else {"state": world.hash()}
         if world.frame == 1 or world.frame % (5 if world.frame <= FRAMES else 1000) == 0:
-            hashes["pixels"] = render_frame(world, 161, 91, debug=world.frame % 15 == 0).hash
+            hashes["pixels"] = render_frame(world, 161, 91, debug=world.frame % 15 == 0, ui=True).hash
         yield Regions(hashes)

@@ -166,7 +166,9 @@ cdef class Column:
             raise SparklightError("E_LIMIT", "a column has fewer than 2^31 rows")
         self.storage = PyBytes_FromStringAndSize(NULL, 4 * count)
         self.rows, self.count, count = <uint32_t*>PyBytes_AS_STRING(self.storage), count, 0
-        for i in range(owner_count):
+        for i in range(0 if component.many else owner_count):
+            self.rows[i] = self.first_row(each[i])
+        for i in range(owner_count if component.many else 0):
             found = self.first_row(each[i])
             while found:
                 self.rows[count] = found
@@ -174,10 +176,12 @@ cdef class Column:
 
     cdef inline uint32_t first_row(self, uint64_t slot_or_id) except 0:
         cdef uint32_t slot = slot_or_id & ((1 << SLOT_BITS) - 1), found = find_row(self.component.rows, slot)
-        if not found:
-            message = f"{shown(self.core.label_at(slot))} has no {self.component.name}"
-            raise SparklightError("E_PATH_NOT_FOUND", message, path_of(self.core, self.component, slot))
-        return found
+        return found if found else self.refuse_lacking(slot)
+
+    cdef uint32_t refuse_lacking(self, uint32_t slot) except 0:
+        """Apart, so that `first_row` is small enough to be inlined."""
+        message = f"{shown(self.core.label_at(slot))} has no {self.component.name}"
+        raise SparklightError("E_PATH_NOT_FOUND", message, path_of(self.core, self.component, slot))
 
     def refuse_repeats(self):
         cdef bytearray seen = bytearray(self.component.rows.count + 1)

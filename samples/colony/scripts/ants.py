@@ -57,8 +57,9 @@ def steer(world: sl.World) -> None:
     world.set_column(sl.Transform, "rotation", dmath.atan2(heading[:, 1], heading[:, 0]), ants)
 
 
-@sl.system
+@sl.system(after_physics=True)
 def walk(world: sl.World) -> None:
+    """No ant moves until the beetles have looked too, so that one spatial grid serves both."""
     ants = world.ids(Ant)
     at = world.column(sl.Transform, "position", ants)
     ahead = (at + world.column(Ant, "velocity") * world.dt).astype(np.float32)  # As it will be stored.
@@ -73,7 +74,7 @@ def load(world: sl.World, ants: NDArray[np.int64], laden: bool) -> None:
     world.set_column(sl.Sprite, "region", np.full((len(ants), 4), LADEN if laden else EMPTY), ants)
 
 
-@sl.system
+@sl.system(after_physics=True)
 def forage(world: sl.World) -> None:
     ants = world.query(Ant).staggered(SHARES).ids()
     laden = world.column(Ant, "laden", ants)
@@ -94,7 +95,7 @@ def forage(world: sl.World) -> None:
             world.remove(entity)
 
 
-@sl.system
+@sl.system(after_physics=True)
 def grow_old(world: sl.World) -> None:
     dead = world.entities(world.ids(Ant)[world.column(Ant, "dies_at") <= world.time])
     for ant in dead:

@@ -8,7 +8,9 @@ from .hazards import Hazard
 from .hud import obey, show_ending  # noqa: F401
 
 LIVES = 3
-OUCH = sl.Emitter(texture="spark.png", color="#f0587a", size=0.5, end_size=0, lifetime=(0.3, 0.6), speed=(2, 5), layer=3)
+OUCH = sl.Emitter(
+    texture="spark.png", color="#f0587a", size=0.5, end_size=0, lifetime=(0.3, 0.6), speed=(2, 5), layer=3
+)
 
 
 class Phase(Enum):

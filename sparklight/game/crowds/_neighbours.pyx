@@ -23,6 +23,7 @@ include "_bins.pxi"
 cdef enum:
     NO_ROW = 0x7FFFFFFF
     SAMPLES = 8
+    MOST_COMPARED = 2048
     MOST_SIZES = 4
     MOST_PAIRS = 1 << 25
 
@@ -70,8 +71,11 @@ cdef class Points:
         release(self.row_of_slot.items)
         release(self.finds)
 
-    cdef Bins bins_for(self, double reach):
-        cdef double size = cell_size_for(&self.bounds, reach)
+    cdef Bins bins_for(self, double reach, size_t questions):
+        cdef double size = cell_size_for(&self.bounds, reach), known
+        for known in self.bins if questions == 1 and size not in self.bins else ():
+            if size / 8 <= known <= 2 * size:  # One question is not worth sorting every point again.
+                return self.bins[known]
         if size not in self.bins:
             if len(self.bins) == MOST_SIZES:
                 del self.bins[next(iter(self.bins))]
@@ -127,7 +131,7 @@ cdef class Points:
         cdef Probe probe
         cdef uint32_t i, count
         self.aim(&probe, center, ids, 0)
-        count = self.collect(self.bins_for(radius), &probe, radius)
+        count = self.collect(self.bins_for(radius, 1), &probe, radius)
         qsort(self.finds, count, sizeof(Find), compare_finds)
         return [self.finds[i].row for i in range(count)]
 
@@ -135,7 +139,7 @@ cdef class Points:
         cdef size_t i, count = self.count_of(centers, ids)
         result = PyByteArray_FromStringAndSize(NULL, 8 * count)
         cdef int64_t* counts = <int64_t*>PyByteArray_AsString(result)
-        cdef Bins bins = self.bins_for(radius)
+        cdef Bins bins = self.bins_for(radius, count)
         cdef Probe probe
         for i in range(count):
             self.aim(&probe, centers, ids, i)
@@ -144,7 +148,7 @@ cdef class Points:
 
     def pairs(self, bytes centers not None, bytes ids, double radius):
         """Each centre's index over 32 bits of a row near it, as sorted int64."""
-        cdef Bins bins = self.bins_for(radius)
+        cdef Bins bins = self.bins_for(radius, self.count_of(centers, ids))
         cdef Probe probe
         cdef uint64_t* pairs = NULL
         cdef uint32_t k, found, count = 0, capacity = 0
@@ -171,7 +175,7 @@ cdef class Points:
         cdef int64_t* rows = <int64_t*>PyByteArray_AsString(result)
         cdef Probe probe
         self.spacing = self.spacing or self.usual_spacing()
-        cdef Bins bins = self.bins_for(min(radius, 1.5 * self.spacing))
+        cdef Bins bins = self.bins_for(min(radius, 1.5 * self.spacing), count)
         for i in range(count):
             self.aim(&probe, centers, ids, i)
             rows[i] = self.nearest_to(bins, &probe, radius)
@@ -195,14 +199,17 @@ cdef class Points:
         cdef const float* parts = <const float*>PyBytes_AS_STRING(self.positions)
         cdef float[SAMPLES] xs, ys, zs, least
         cdef float x, y, z, square
+        cdef size_t stride = 1, thinning = 1
         cdef size_t sample, i, depth = self.dimensions - 1  # In 2D, y counts twice. It is only an estimate.
         for sample in range(SAMPLES if self.count else 0):
             i = <uint64_t>self.count * (2 * sample + 1) // (2 * SAMPLES) * self.dimensions
             xs[sample], ys[sample], zs[sample], least[sample] = parts[i], parts[i + 1], parts[i + depth], FLT_MAX
-        for i in range(self.count):
+        while self.count // stride > MOST_COMPARED:  # One in 2^dimensions of the points lie twice as far apart.
+            stride, thinning = stride << self.dimensions, 2 * thinning
+        for i in range(self.count // stride):
             for sample in range(SAMPLES):
                 x, y, z = parts[0] - xs[sample], parts[1] - ys[sample], parts[depth] - zs[sample]
                 square = x * x + y * y + z * z
-                least[sample] = square if (square != 0) & (square < least[sample]) else least[sample]
-            parts += self.dimensions
-        return c_sqrt(sorted(least)[SAMPLES // 2]) if self.count else 1
+                least[sample] = square if (square != <float>0) & (square < least[sample]) else least[sample]
+            parts += stride * self.dimensions
+        return c_sqrt(sorted(least)[SAMPLES // 2]) / thinning if self.count else 1

@@ -146,7 +146,9 @@ def test_properties_add_components_and_refer_to_objects(tmp_path):
     door = properties(solid=True, components__Body__gravity_scale=0.5)
     world = load_map(
         tmp_path,
-        objects(f'<object id="1" width="4" height="8">{door}</object><object id="2" name="Hinge" x="2">{hinge}</object>'),
+        objects(
+            f'<object id="1" width="4" height="8">{door}</object><object id="2" name="Hinge" x="2">{hinge}</object>'
+        ),
     )
     assert world.entity("Hinge")[sl.Joint].a[sl.Body].gravity_scale == 0.5
     assert world.entity("Hinge")[sl.Joint].anchor == (0.5, 0)

@@ -15,7 +15,9 @@ SHEET = '<tileset firstgid="1" tilewidth="4" tileheight="4" tilecount="4" column
 
 def level(rows, tiles=None, base_dir=".", **fields):
     tile_map = {"rows": rows, "tiles": {"#": {"color": "#fff", "solid": True}} if tiles is None else tiles, **fields}
-    return sl.World({"version": 1, "entities": [{"name": "Level", "components": {"TileMap": tile_map}}]}, base_dir=base_dir)
+    return sl.World(
+        {"version": 1, "entities": [{"name": "Level", "components": {"TileMap": tile_map}}]}, base_dir=base_dir
+    )
 
 
 def write_sheet(folder):
@@ -58,7 +60,9 @@ def layer(data='<data encoding="csv">1,2,0,3,4,0</data>', inside="", keys='name=
 def write_map(folder, body, tileset=None, keys='orientation="orthogonal"'):
     file = Path(folder, "level.tmx")
     tileset = SHEET.format("") if tileset is None else tileset
-    file.write_text(f'<map {keys} width="3" height="2" tilewidth="4" tileheight="4">\n{tileset}\n{body}\n</map>', "utf-8")
+    file.write_text(
+        f'<map {keys} width="3" height="2" tilewidth="4" tileheight="4">\n{tileset}\n{body}\n</map>', "utf-8"
+    )
     return file
 
 

@@ -146,7 +146,9 @@ class _Builder:
         if (collider := each.collider()) is not None:
             components["Collider"] = collider
         if outline.shape == "text":
-            components["Text"] = each.lettering(self.setting.scale) | self._look(layer, node, node.child("text").color("color") or "#000000ff")
+            components["Text"] = each.lettering(self.setting.scale) | self._look(
+                layer, node, node.child("text").color("color") or "#000000ff"
+            )
         children = []
         if stamp and (each.is_still(stamp) or "Sprite" in given):
             components["Sprite"] = each.sprite(stamp) | self._look(layer, node)

@@ -15,6 +15,7 @@ from numpy.random import _generator
 
 import sparklight
 from crosscheck.binaries import fused_instructions, libm_imports
+from sparklight._pyinstaller import IMPORTED_BY_EXTENSIONS
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = Path(sparklight.__file__).parent
@@ -124,3 +125,10 @@ def test_a_python_without_the_dependencies_hands_over_to_the_checkouts_own_once(
     result = run_in(tmp_path, "-m", "sparklight.run", "samples")
     assert (result.code, result.err.count("the checkout's own Python")) == (2, 1)
     assert re.search(r"\.venv\S+ -m pip install", result.err)
+
+
+def test_a_stand_alone_game_gets_all_that_the_extensions_import():
+    sources = (path for suffix in ("pyx", "pxi") for path in PACKAGE.rglob(f"*.{suffix}"))
+    statement = re.compile(r"^\s*(?:from ([a-z][\w.]*) import|import ([a-z][\w.]*))", re.MULTILINE)
+    imported = {"".join(names) for path in sources for names in statement.findall(path.read_text("utf-8"))}
+    assert {name for name in imported if not name.startswith("sparklight")} == set(IMPORTED_BY_EXTENSIONS)

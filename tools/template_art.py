@@ -4,6 +4,7 @@ import wave
 from pathlib import Path
 
 import numpy as np
+
 from sample_art.canvas import Canvas, box, oval, star
 from sample_art.palette import CREAM, GOLD, INK, ROSE, lit
 

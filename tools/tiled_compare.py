@@ -179,7 +179,7 @@ def wrong_pixels(file: Path) -> list[int]:
 
 
 def main(arguments: list[str]) -> int:
-    if len(arguments) not in (1, 2) or not arguments[-1].isdigit() and len(arguments) == 2:
+    if len(arguments) not in (1, 2) or (not arguments[-1].isdigit() and len(arguments) == 2):
         print(__doc__, file=sys.stderr)
         return 2
     count, failures = int(arguments[1]) if len(arguments) == 2 else 100, 0

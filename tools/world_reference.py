@@ -54,6 +54,8 @@ _EITHER = {
 
 _STUB_HEAD = """\
 # Written by tools/world_reference.py, from the layouts.
+# ruff: noqa: E501
+# fmt: off
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, type_check_only

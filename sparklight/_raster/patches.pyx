@@ -86,7 +86,9 @@ cdef inline bint is_box(const Spans *spans) noexcept nogil:
     return differences == 0
 
 
-cdef inline bint add_band(const Spans *spans, const Brush *brush, int32_t first, int32_t end, bint fills) noexcept nogil:
+cdef inline bint add_band(
+    const Spans *spans, const Brush *brush, int32_t first, int32_t end, bint fills
+) noexcept nogil:
     cdef Record *record = <Record *>spans.pixels
     cdef int32_t row, left = spans.image_width, right = 0
     for row in range(first, first + 1 if fills else end):

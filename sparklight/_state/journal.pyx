@@ -72,9 +72,14 @@ cdef class Journal:
             return [self.copy(context, item, depth + 1) for item in value]
         if kind is dict:
             return {key_of(key): self.copy(context, item, depth + 1) for key, item in (<dict>value).items()}
-        if kind.__name__ == "ndarray" and value.size > 16 and value.dtype.kind in "biuf":
-            self.recent_bytes += value.nbytes
-            return ARRAY, value.dtype.str, value.shape, value.tobytes()
+        if kind.__module__ == "numpy" and getattr(value, "size", 0) > 16:
+            is_packed = kind.__name__ == "ndarray" and value.dtype.kind in "biuf"
+            # A broadcast array may stand for more than the machine's memory.
+            if value.nbytes > MOST_BYTES_A_COPY or (value.size > LONGEST_LIST and not is_packed):
+                raise Unrecordable
+            if is_packed:
+                self.recent_bytes += value.nbytes
+                return ARRAY, value.dtype.str, value.shape, value.tobytes()
         return self.copy(context, simpler(context, value), depth + 1)
 
     cdef bint add(self, tuple entry) except -1:

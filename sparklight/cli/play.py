@@ -35,14 +35,15 @@ def command(path: str, always_json: bool, **flags: Any) -> None:
         from sparklight.world.arguments import absolute
 
         record = flags["record"] and absolute(flags["record"])
-        given = {"size": launch.checked_size(flags["size"] and size_of(flags["size"])), "record": record or None}
-        settings = Settings(**flags | given | {"out": Path(flags["out"]).absolute()}, debug=True, say=account.say)
+        flags.update(size=launch.checked_size(flags["size"] and size_of(flags["size"])), record=record or None)
+        flags.update(out=Path(flags["out"]).absolute())
+        settings = Settings(**flags, debug=True, say=account.say)
         show = launch.load(path, settings)
         outcome = launch.run(show, settings)
         error = outcome.error
         if error and not outcome.has_told_error:
             account.say(str(error))
-        result = {"passed": error is None, "frames": outcome.frames, "frame": show.world.frame}
+        result: dict[str, Any] = {"passed": error is None, "frames": outcome.frames, "frame": show.world.frame}
         result |= {"hash": show.world.hash(), "adapter": outcome.adapter}
         result |= {"recordings": list(map(str, outcome.recordings))}
         return result | {"error": error and {"code": error.code, "message": error.message}}, int(error is not None)

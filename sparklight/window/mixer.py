@@ -69,7 +69,7 @@ class Voice:
 def _gains(
     old: tuple[float, float], new: tuple[float, float], level: float, slope: float, count: int, used: int
 ) -> Samples:
-    gains = np.array(new, np.float32) / _FULL_SCALE
+    gains = np.array(new, np.float32) / np.float32(_FULL_SCALE)
     if old == new and level == 1 and slope > 0:
         return gains
     steps = np.arange(1, used + 1, dtype=np.float32)[:, None]

@@ -121,7 +121,7 @@ class Speaker:
 
     def _start_cues(self, core: Core, ear: Ear, fields_of_events: list[dict[str, Any]]) -> None:
         """Equal sounds of one step are played once: in phase, a hundred coins would be a hundred times as loud."""
-        heard = {}
+        heard: dict[Any, Any] = {}
         for fields in fields_of_events:
             try:
                 cue = Cue.of(core, fields)

@@ -26,6 +26,8 @@ from sparklight._state.problems import Invalid, gathered, shown
 from sparklight.errors import SparklightError
 from sparklight.world._query import Query
 
+MOST_ROWS = 1 << 25
+
 cdef double PI = 3.141592653589793
 
 
@@ -44,6 +46,8 @@ def packed_ids(Core core not None, entities):
         return entities._packed_ids(core)
     cdef bytes packed
     if is_id_array(entities):
+        if entities.size > MOST_ROWS:
+            raise SparklightError("E_LIMIT", f"at most {MOST_ROWS:,} ids can be given at once, not {entities.size:,}")
         packed = entities.astype("int64", copy=False).tobytes()
     elif isinstance(entities, Sequence) and not isinstance(entities, (bytes, bytearray)):
         packed = b"".join([one_id(core, each) for each in entities])

@@ -1,4 +1,6 @@
 # Written by tools/world_reference.py, from the layouts.
+# ruff: noqa: E501
+# fmt: off
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, type_check_only
@@ -699,37 +701,7 @@ class Tween(BuiltIn):
     def __init__(
         self,
         *,
-        ease: Literal[
-            "linear",
-            "step",
-            "in_quad",
-            "out_quad",
-            "in_out_quad",
-            "in_cubic",
-            "out_cubic",
-            "in_out_cubic",
-            "in_quart",
-            "out_quart",
-            "in_out_quart",
-            "in_sine",
-            "out_sine",
-            "in_out_sine",
-            "in_expo",
-            "out_expo",
-            "in_out_expo",
-            "in_circ",
-            "out_circ",
-            "in_out_circ",
-            "in_back",
-            "out_back",
-            "in_out_back",
-            "in_elastic",
-            "out_elastic",
-            "in_out_elastic",
-            "in_bounce",
-            "out_bounce",
-            "in_out_bounce",
-        ] = ...,
+        ease: Literal["linear", "step", "in_quad", "out_quad", "in_out_quad", "in_cubic", "out_cubic", "in_out_cubic", "in_quart", "out_quart", "in_out_quart", "in_sine", "out_sine", "in_out_sine", "in_expo", "out_expo", "in_out_expo", "in_circ", "out_circ", "in_out_circ", "in_back", "out_back", "in_out_back", "in_elastic", "out_elastic", "in_out_elastic", "in_bounce", "out_bounce", "in_out_bounce"] = ...,
         mode: Literal["once", "loop", "ping_pong"] = ...,
         path: str,
         to: Any,
@@ -742,37 +714,7 @@ class Tween(BuiltIn):
         remove: bool = ...,
         while_paused: bool = ...,
     ) -> None: ...
-    ease: Literal[
-        "linear",
-        "step",
-        "in_quad",
-        "out_quad",
-        "in_out_quad",
-        "in_cubic",
-        "out_cubic",
-        "in_out_cubic",
-        "in_quart",
-        "out_quart",
-        "in_out_quart",
-        "in_sine",
-        "out_sine",
-        "in_out_sine",
-        "in_expo",
-        "out_expo",
-        "in_out_expo",
-        "in_circ",
-        "out_circ",
-        "in_out_circ",
-        "in_back",
-        "out_back",
-        "in_out_back",
-        "in_elastic",
-        "out_elastic",
-        "in_out_elastic",
-        "in_bounce",
-        "out_bounce",
-        "in_out_bounce",
-    ]
+    ease: Literal["linear", "step", "in_quad", "out_quad", "in_out_quad", "in_cubic", "out_cubic", "in_out_cubic", "in_quart", "out_quart", "in_out_quart", "in_sine", "out_sine", "in_out_sine", "in_expo", "out_expo", "in_out_expo", "in_circ", "out_circ", "in_out_circ", "in_back", "out_back", "in_out_back", "in_elastic", "out_elastic", "in_out_elastic", "in_bounce", "out_bounce", "in_out_bounce"]
     """How it speeds up and slows down."""
     mode: Literal["once", "loop", "ping_pong"]
     """Whether it ends, starts again, or turns back."""

@@ -77,12 +77,15 @@ def write(core: Core, key: Any, field: str, values: Any, entities: Any = None) -
     if cell.field.kind not in _DTYPES:
         _write_objects(core, component, cell, values, entities)
         return
-    array = _numbers(values, _DTYPES[cell.field.kind], name)
+    try:
+        array = np.asarray(values)
+    except (TypeError, ValueError) as error:
+        raise SparklightError("E_BAD_VALUE", f"{name} needs an array: {error}") from None
     column = _targets(core, component, entities)
     if array.shape != _shape(column, cell) and (array.size or column.count):
         message = f"{name} needs an array of shape {_shape(column, cell)}, not {array.shape}"
         raise SparklightError("E_BAD_VALUE", message)
-    column.scatter(cell, array.tobytes())
+    column.scatter(cell, _numbers(array, _DTYPES[cell.field.kind], name).tobytes())
 
 
 def _targets(core: Core, component: Component, entities: Any) -> Column:
@@ -93,12 +96,8 @@ def _targets(core: Core, component: Component, entities: Any) -> Column:
     return column
 
 
-def _numbers(values: Any, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
+def _numbers(array: NDArray[Any], dtype: np.dtype[Any], name: str) -> NDArray[Any]:
     """The values as float64 for a float field, and otherwise as `dtype`, which must hold each exactly."""
-    try:
-        array = np.asarray(values)
-    except (TypeError, ValueError) as error:
-        raise SparklightError("E_BAD_VALUE", f"{name} needs an array: {error}") from None
     if array.size and array.dtype.kind not in ("b" if dtype.kind == "b" else "fiu"):
         wanted = "true or false" if dtype.kind == "b" else "numbers"
         raise SparklightError("E_BAD_VALUE", f"{name} needs {wanted}, not values of type {array.dtype}")

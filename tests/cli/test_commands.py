@@ -49,7 +49,8 @@ def test_without_its_dependencies_it_says_what_to_install(tmp_path):
 
 def test_the_dependencies_looked_for_are_those_declared():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    assert {re.match(r"[\w-]+", each)[0] for each in declared} == set(DEPENDENCIES.values())
+    asked_for_when_needed = {"backports.zstd", "glfw", "PyOpenGL"}
+    assert {re.match(r"[\w.-]+", each)[0] for each in declared} == {*DEPENDENCIES.values(), *asked_for_when_needed}
 
 
 def test_a_half_built_engine_says_how_to_build_it(cli, tmp_path, monkeypatch):

@@ -79,3 +79,16 @@ def test_a_bad_choice_changes_nothing():
     ]:
         with unchanged(world), fails(code, phrase):
             world.set_column(Ant, "food", [8, 9], entities)
+
+
+def test_a_vast_array_is_refused_before_it_is_copied():
+    world, vast = sl.World(), np.broadcast_to(0, (10**11, 2))
+    world.spawn(None, [sl.Transform()])
+    for code, call in (
+        ("E_BAD_VALUE", lambda: world.set_column(sl.Transform, "position", vast)),
+        ("E_LIMIT", lambda: world.column(sl.Transform, "position", vast[:, 0])),
+        ("E_LIMIT", lambda: world.spatial_grid(sl.Transform).counts(1, vast)),
+        ("E_LIMIT", lambda: sl.NavGrid(["."]).costs_at(vast)),
+    ):
+        with pytest.raises(sl.SparklightError, match=code):
+            call()

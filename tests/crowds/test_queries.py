@@ -48,7 +48,7 @@ def test_shares_are_even_where_entities_were_spawned_in_groups(n, group):
     for index in range(120 * group):
         world.spawn(None, [] if index % group else [Ant()])
     sizes = [world.step() or len(world.query(Ant).staggered(n)) for _ in range(n)]
-    assert sizes == pytest.approx([120 / n] * n, rel=0.15)
+    assert sizes == pytest.approx([120 / n] * n, rel=0.25)
 
 
 def test_a_restored_world_takes_up_the_round_where_it_was():

@@ -7,8 +7,6 @@ import pytest
 from crowds import path_oracle
 from world.world_support import DISC, fails, thing, unchanged, world_of
 
-import sparklight as sl
-
 # Each tile, with what a path pays for it.
 TILES = {
     ".": ({}, 1),

@@ -49,7 +49,7 @@ def test_replicas_agree_whatever_the_simd_path_threads_and_hash_seed(lines, tmp_
 def test_the_standard_library_alone_gives_the_same_and_lists_the_rest_as_skipped(lines, tmp_path):
     result = python(tmp_path, "-S", "-m", "sparklight.harness", "--fuzz", "8", str(SAMPLE))
     others = [line.split()[:2] for line in result.out.splitlines() if line not in lines]
-    assert others == [[label, "skipped"] for label in ("textures-2d", "textures-3d", "scenarios")], result.err
+    assert others == [[label, "skipped"] for label in ("textures-2d", "textures-3d", "ui", "scenarios")], result.err
     assert len(result.out.splitlines()) == len(lines) + 1
 
 

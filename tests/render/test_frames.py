@@ -86,9 +86,10 @@ import sys, types
 sys.modules.update(numpy=None, PIL=None)
 from sparklight.render import render_frame
 drawing = types.SimpleNamespace(
-    sprites=bytes.fromhex(sys.argv[1]), textures=[], background=0x102030, camera={"position": [0, 0], "zoom": 1}
+    sprites=bytes.fromhex(sys.argv[1]), textures=[], background=0x102030, camera={"position": [0, 0], "zoom": 1},
+    view=None, overlay=b"", warnings=[],
 )
-print(render_frame(types.SimpleNamespace(drawing=lambda: drawing), 8, 8).hash)
+print(render_frame(types.SimpleNamespace(drawing=lambda *_: drawing), 8, 8).hash)
 """
     output = subprocess.check_output([sys.executable, "-c", script, Sprite().row().hex()], text=True)
     assert output.strip() == render([Sprite()]).hash

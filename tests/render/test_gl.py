@@ -89,7 +89,7 @@ def write_scenario(folder, color):
     scene = {
         "version": 1,
         "dimensions": 3,
-        "entities": scenery.scattered(1) + [scenery.box(size=(3, 3, 3), color=color)],
+        "entities": [*scenery.scattered(1), scenery.box(size=(3, 3, 3), color=color)],
     }
     steps = [{"do": "assert", "that": {"kind": "screenshot", "name": "it", "tolerance": "exact"}}]
     (file := folder / "a.scenario.json").write_text(

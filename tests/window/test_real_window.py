@@ -125,7 +125,8 @@ def test_keys_clicks_resizing_and_reloading(display, game, renderer):
 
 FROM_PYTHON = """
 import sparklight as sl
-world = sl.World({"version": 1, "dimensions": 3, "entities": [{"components": {"Mesh": {"shape": "sphere", "radius": 1}}}]})
+world = sl.World({"version": 1, "dimensions": 3})
+world.spawn(None, [sl.Mesh(shape="sphere", radius=1)])
 for _ in range(2):
     assert sl.play(world, title="Mine", frames=3, size=(64, 48)) is world
 print(world.frame)

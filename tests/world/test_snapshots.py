@@ -99,7 +99,8 @@ def test_bytes_hold_only_the_texts_in_use_and_little_but_rows(world):
     world.set("/resources/best", 0)
     data = bytes(world.snapshot())
     rows = sum(len(region) * region.layout.row_size for region in world._core.store.regions.values())
-    assert b"discarded" not in data and len(data) < rows + 8000
+    descriptions = sum(len(region.layout.description) for region in world._core.store.regions.values())
+    assert b"discarded" not in data and len(data) < rows + descriptions + 2000
 
 
 def test_any_change_to_the_bytes_breaks_the_seal(world):

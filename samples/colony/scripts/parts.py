@@ -12,7 +12,7 @@ WINTER_STORE = 6_000  # The crumbs that win.
 @sl.component
 class Ant:
     dies_at: float  # In seconds of the world's time.
-    velocity: sl.Vec2 = sl.Vec2(0, 0)  # noqa: RUF009
+    velocity: sl.Vec2 = sl.Vec2(0, 0)
     laden: bool = False
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from sparklight import dmath
 from sparklight._core import Core
 from sparklight._state.component import Component
 from sparklight._state.quaternions import Quat
 from sparklight._state.values import json_value
 from sparklight._state.vectors import Vec3
+from sparklight.dmath import atan2, exp, hypot
 from sparklight.game.animation._player import slots_with
 from sparklight.game.animation.spline import Spline
 from sparklight.game.view.layouts import DEFAULT_VIEW
@@ -68,7 +68,7 @@ def _clamped(number: float, low: float, high: float) -> float:
 
 def _share(core: Core, follow: Values, key: str) -> float:
     """How much of its lag one step makes up."""
-    return 1.0 if follow["snap"] or not follow[key] else 1 - dmath.exp(-min(core.dt / follow[key], 100))
+    return 1.0 if follow["snap"] or not follow[key] else 1 - exp(-min(core.dt / follow[key], 100))
 
 
 def _follow_in_plane(core: Core, follow: Values, pose: Values) -> None:
@@ -106,8 +106,8 @@ def _chased(core: Core, follow: Values, rotation: Quat) -> float:
     sine, cosine = now.cross(wanted).y, now.dot(wanted)
     share = _share(core, follow, "turn_smoothing")
     if share < 1:
-        share *= dmath.hypot(sine, cosine)
-    return float(follow["heading"] + dmath.atan2(sine, cosine) * share)
+        share *= hypot(sine, cosine)
+    return float(follow["heading"] + atan2(sine, cosine) * share)
 
 
 # Flying

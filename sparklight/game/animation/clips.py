@@ -143,7 +143,9 @@ def _key(ease: str, value: Any) -> Key:
 
 
 def _marks(name: str, clip: dict[str, Any], plan: Plan, is_mirrored: bool) -> list[Mark]:
-    events = _get(clip, "events", partial(_each, partial(_event_marks, name, plan, is_mirrored), least=0), [])
+    events: list[list[Mark]] = _get(
+        clip, "events", partial(_each, partial(_event_marks, name, plan, is_mirrored), least=0), []
+    )
     marks = sorted((mark for each in events for mark in each), key=lambda mark: mark.forwards)
     if kind := _get(clip, "end_event", to_text, None if plan.loops else "animation_end"):
         marks.append(Mark(plan.period - 2 * INSTANT, 2 * INSTANT, event_detail(kind, {"clip": name})))

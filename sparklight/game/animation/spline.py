@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sparklight import dmath
 from sparklight._state.vectors import Vec3
+from sparklight.dmath import sqrt
 
 _PIECES = 32  # The straight pieces by which the curve between two points is measured.
 _REFINEMENTS = 2
@@ -50,7 +50,7 @@ class Spline:
 
 def _cubic(before: Vec3, start: Vec3, end: Vec3, after: Vec3) -> tuple[Vec3, ...]:
     """The coefficients of the curve from `start` to `end`, from the constant up."""
-    first, own, last = (dmath.sqrt((b - a).length()) or 1.0 for a, b in pairwise((before, start, end, after)))
+    first, own, last = (sqrt((b - a).length()) or 1.0 for a, b in pairwise((before, start, end, after)))
     chord = end - start
     leaving = chord + ((start - before) / first - (end - before) / (first + own)) * own
     arriving = chord + ((after - end) / last - (after - start) / (own + last)) * own

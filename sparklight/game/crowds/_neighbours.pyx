@@ -206,7 +206,7 @@ cdef class Points:
             xs[sample], ys[sample], zs[sample], least[sample] = parts[i], parts[i + 1], parts[i + depth], FLT_MAX
         while self.count // stride > MOST_COMPARED:  # One in 2^dimensions of the points lie twice as far apart.
             stride, thinning = stride << self.dimensions, 2 * thinning
-        for i in range(self.count // stride):
+        for _ in range(self.count // stride):
             for sample in range(SAMPLES):
                 x, y, z = parts[0] - xs[sample], parts[1] - ys[sample], parts[depth] - zs[sample]
                 square = x * x + y * y + z * z

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from sparklight._state.problems import Invalid, shown
 from sparklight._state.values import to_list, to_number
 from sparklight.errors import SparklightError
+from sparklight.world._columns import MOST_ROWS
 from sparklight.world.arguments import checked
 
 Point: TypeAlias = Iterable[float]
@@ -46,6 +47,8 @@ def packed_points(name: str, values: Any, dimensions: int, dtype: str) -> bytes:
     if array.dtype.kind not in "fiu" or array.shape[1:] != (dimensions,):
         given = f"{array.dtype} of shape {array.shape}" if array.ndim else shown(values)
         raise SparklightError("E_BAD_VALUE", f"{name} needs numbers of shape (n, {dimensions}), not {given}")
+    if len(array) > MOST_ROWS:
+        raise SparklightError("E_LIMIT", f"{name} may have at most {MOST_ROWS:,} points, not {len(array):,}")
     if array.size and not -FARTHEST <= float(array.min()) <= float(array.max()) <= FARTHEST:
         for row, each in enumerate(array.tolist()):
             point(f"{name}, in row {row}", each)

@@ -20,7 +20,7 @@ def _range(name: str, default: tuple[float, float], doc: str) -> Field:
 
 def _emitter(dimensions: int) -> Layout:
     shapes, up = (("rect", "circle"), (0, 1)) if dimensions == 2 else (("box", "sphere"), (0, 1, 0))
-    zero = {"is_zero": True, "rule": Rule.COORDINATE}
+    zero: dict[str, Any] = {"is_zero": True, "rule": Rule.COORDINATE}
     fields = [
         Field("burst", Kind.U32, 0, doc="So many are born in the next step, and then it is 0."),
         number("rate", 0, 0, "Births a second.", rule=Rule.SPAN),

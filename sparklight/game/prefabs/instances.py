@@ -67,6 +67,7 @@ def _name_of(entry: dict[str, Any], origin: Origin) -> str | None:
 def _library_of(core: Core) -> Library:
     """That of the present level's assets folder."""
     level = core.singles[LEVEL.name]
+    library: Library | None
     row, library = core.caches.get("prefabs", (None, None))
     if library is None or row != level.copy_rows(0):
         assets = Path(core.program.recipe.folder, level.read_key(core, 0, 0, "assets"))

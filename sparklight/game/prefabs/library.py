@@ -186,7 +186,7 @@ def checked_name(name: Any) -> str | None:
             )
     except Invalid as bad:
         raise gathered(bad.under("name")) from None
-    return name  # type: ignore[no-any-return]
+    return name
 
 
 def _place_in(name: str) -> int | None:

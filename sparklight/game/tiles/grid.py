@@ -22,7 +22,7 @@ class Grid:
     def __init__(self, lines: list[str], is_text: bool, known: "Grid | None" = None) -> None:
         self.lines, self.is_text = lines, is_text
         old: Mapping[str, bytes] = known.decoded if known and known.is_text == is_text else {}
-        self.decoded = {line: old.get(line) or self._decode(line) for line in lines}
+        self.decoded: dict[str, bytes] = {line: old.get(line) or self._decode(line) for line in lines}
         self.width, self.height = max(map(len, self.decoded.values()), default=0) // 4, len(lines)
         if max(self.width, 1) * self.height > MOST_CELLS:
             message = f"a map has at most {MOST_CELLS:,} cells, and this one is {self.width:,} by {self.height:,}"

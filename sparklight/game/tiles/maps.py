@@ -3,10 +3,10 @@
 import sys
 from typing import Any, NamedTuple
 
-from sparklight import dmath
 from sparklight._core import Core
 from sparklight._state.problems import Invalid, gathered
 from sparklight._state.values import json_value
+from sparklight.dmath import cos, sin
 from sparklight.game.tiles.grid import Grid
 from sparklight.game.tiles.layouts import TILE_MAP
 from sparklight.game.tiles.palette import Palette
@@ -35,7 +35,7 @@ class Pose(NamedTuple):
     rotation: float
 
     def outer(self, x: float, y: float) -> tuple[float, float]:
-        sine, cosine = dmath.sin(self.rotation), dmath.cos(self.rotation)
+        sine, cosine = sin(self.rotation), cos(self.rotation)
         return self.x + (cosine * x - sine * y), self.y + (sine * x + cosine * y)
 
     def inner(self, x: float, y: float) -> tuple[float, float]:

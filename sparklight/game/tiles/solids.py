@@ -9,7 +9,7 @@ from sparklight._state.problems import Invalid, Problem, gathered
 from sparklight._state.values import json_text, to_dict
 from sparklight.game.tiles import _cells
 from sparklight.game.tiles.grid import Grid
-from sparklight.game.tiles.layouts import FLIP_DIAGONAL, FLIP_X, FLIP_Y, MOST_COLLIDERS
+from sparklight.game.tiles.layouts import FLIP_DIAGONAL, FLIP_X, FLIP_Y, MOST_COLLIDERS, NUMBER_BITS
 from sparklight.game.tiles.palette import Palette, Tile, noting
 
 Shape = dict[str, Any]  # A Collider's fields.
@@ -31,9 +31,9 @@ class Solids:
         with noting(problems, "collider"):
             self.shared = to_dict(self.shared)
             self.whole_cell = self._checked(core, {})
-        self.own: dict[int, list[tuple[Shape, bool]]] = {}  # By the `id` of a tile of the palette.
+        self.own: dict[int, list[tuple[Shape, bool]]] = {}  # By a tile's number.
         for code, tile in palette.tiles.items() if not problems else ():
-            given, shapes = tile["collider"], self.own.setdefault(id(tile), [])
+            given, shapes = tile["collider"], self.own.setdefault(code, [])
             for index, each in enumerate(given if type(given) is list else [] if given is None else [given]):
                 with noting(problems, "tiles", palette.key_of(code), "collider", *[index] * (type(given) is list)):
                     shapes.append(self._checked(core, to_dict(each)))
@@ -57,7 +57,7 @@ class Solids:
         return self.kinds[cell]
 
     def _placed(self, cell: int, tile: Tile) -> list[Shape]:
-        own = self.own.get(id(tile))
+        own = self.own.get(cell & NUMBER_BITS)
         if False in (self.solid, tile["solid"]) or not (own or self.solid or tile["solid"]):
             return []
         _, _, size, offset = self.palette.picture(cell, tile)
@@ -71,7 +71,8 @@ class Solids:
             return 0
         sides = zip(shapes[0]["size"], self.palette.cell_size, strict=True)
         is_wide, is_tall = (abs(length - side) <= side * 1e-6 for length, side in sides)
-        return is_wide * _cells.JOINS_ACROSS | (is_tall and not shapes[0]["one_way"]) * _cells.JOINS_DOWN
+        joins_down = is_tall and not shapes[0]["one_way"]
+        return (_cells.JOINS_ACROSS if is_wide else 0) | (_cells.JOINS_DOWN if joins_down else 0)
 
     def blocks(self, cell: int) -> bool:
         """Whether a walker could not pass through it from every side."""
@@ -95,7 +96,8 @@ class Solids:
 
         blocks = _cells.merged_blocks(grid.cells, grid.width, kind_of, MOST_COLLIDERS)
         pieces = {kind: collider.stage(core, self.shapes[kind], -1) for kind in sorted(met) if kind}
-        rows = None if blocks is None else _cells.collider_rows(blocks, pieces, *self.palette.cell_size, MOST_COLLIDERS)
+        width, height = self.palette.cell_size
+        rows = None if blocks is None else _cells.collider_rows(blocks, pieces, width, height, MOST_COLLIDERS)
         if rows is None:
             raise Invalid(f"even merged, its tiles make more than {MOST_COLLIDERS:,} colliders", "rows", is_limit=True)
         return rows
@@ -118,7 +120,10 @@ def _mirrored(shape: Shape, bit: int) -> Shape:
         x, y = point  # Taking from zero never gives -0, which would tell equal shapes apart.
         return [0 - y, 0 - x] if bit == FLIP_DIAGONAL else [0 - x, y] if bit == FLIP_X else [x, 0 - y]
 
-    result = shape | {"offset": mirror(shape.get("offset", [0.0, 0.0])), "rotation": 0 - shape.get("rotation", 0.0)}
+    result: Shape = shape | {
+        "offset": mirror(shape.get("offset", [0.0, 0.0])),
+        "rotation": 0 - shape.get("rotation", 0.0),
+    }
     if "points" in shape:
         result["points"] = list(map(mirror, shape["points"]))
     if bit == FLIP_DIAGONAL and shape["shape"] == "box":

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sparklight import dmath
+from sparklight.dmath import cos, sin
 from sparklight.game.ui import font
 from sparklight.game.ui._kernels import glyph_rows
 from sparklight.game.ui.typesetting import Lines, pieces_of, warning_about
@@ -16,7 +16,7 @@ EDGE = 1 / 16  # An outline's width, in ems.
 
 Pass = tuple[float, float, int]  # A shift right and down, and a colour.
 
-_AROUND = [(dmath.cos(step * math.tau / 32), dmath.sin(step * math.tau / 32)) for step in range(32)]
+_AROUND = [(cos(step * math.tau / 32), sin(step * math.tau / 32)) for step in range(32)]
 
 
 class Lettering(NamedTuple):

@@ -4,10 +4,10 @@ import struct
 from collections.abc import Iterable
 from functools import lru_cache
 
-from sparklight import dmath
 from sparklight._raster.d3.models import Model
 from sparklight._state.quaternions import Quat
 from sparklight._state.vectors import Vec3
+from sparklight.dmath import tan
 from sparklight.game.ui import font
 from sparklight.game.ui.labels import Label
 from sparklight.game.ui.lettering import EDGE, SMALLEST, passes_of
@@ -27,7 +27,7 @@ def paint_signs(sheet: Sheet, labels: Iterable[tuple[int, bytes, Label, list[flo
     if not forward.length():
         return
     facing = Quat.looking_along(forward, _up_for(forward, Vec3(*camera["up"])))
-    focal = (sheet.sight.size or sheet.size)[1] / 2 / dmath.tan(camera["fov_y"] / 2)
+    focal = (sheet.sight.size or sheet.size)[1] / 2 / tan(camera["fov_y"] / 2)
     for slot, _, (fields, lines, reach), position, rotation in labels:
         size, turn = fields["size"], facing if fields["billboard"] else Quat(*rotation)
         origin = Vec3(*position) + (fields["offset"] if fields["billboard"] else turn.rotate(fields["offset"]))

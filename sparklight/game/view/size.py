@@ -9,7 +9,7 @@ from sparklight.world.places import Place
 
 def view_of(core: Core) -> tuple[int, int] | None:
     row = core.singles[VIEW.name].read(core)
-    return row and tuple(row["view"])  # type: ignore[no-any-return]
+    return row and tuple(row["view"])
 
 
 class ViewPlace(Place):

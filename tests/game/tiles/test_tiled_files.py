@@ -187,7 +187,7 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
 @pytest.mark.parametrize(
     ("body", "code", "words"),
     [
-        (layer('<data encoding="csv">1,2,3</data>'), "E_SCENE_SCHEMA", "line 3.*expected 6 cells, not 3"),
+        (layer('<data encoding="csv">1,2,3</data>'), "E_SCENE_SCHEMA", "line 4.*expected 6 cells, not 3"),
         (layer('<data encoding="csv">1,2,x,4,5,6</data>'), "E_SCENE_SCHEMA", 'cell 2 is "x"'),
         (layer('<data encoding="csv">1,2,99,4,1,1</data>'), "E_SCENE_SCHEMA", "99"),
         (layer('<data encoding="base64">!!</data>'), "E_SCENE_SCHEMA", "not base64"),
@@ -195,7 +195,7 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
         (layer(encoded(PACKED, "gzip")), "E_SCENE_SCHEMA", "damaged"),
         (layer(encoded(PACKED, "lzma")), "E_SCENE_SCHEMA", "lzma"),
         (layer(encoded(zlib.compress(bytes(10**7)), "zlib")), "E_LIMIT", "unpacks to more"),
-        ("<layer>", "E_SCENE_SCHEMA", "line 4, column 3"),
+        ("<layer>", "E_SCENE_SCHEMA", "line 5, column 3"),
         ('<tileset firstgid="9" source="gone.tsx"/>', "E_SCENE_IO", "gone.tsx"),
         (objects('<object template="level.tmx"/>'), "E_SCENE_SCHEMA", "expected a Tiled template"),
         (objects('<object x="nan"/>'), "E_SCENE_SCHEMA", "expected a number"),

@@ -10,7 +10,8 @@ import sparklight as sl
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 SIDE = 4  # Of a tile, in texels.
-SHEET = '<tileset firstgid="1" tilewidth="4" tileheight="4" tilecount="4" columns="2"><image source="sheet.png"/>{}</tileset>'
+SHEET = """<tileset firstgid="1" tilewidth="4" tileheight="4" tilecount="4" columns="2"><image
+ source="sheet.png"/>{}</tileset>"""
 
 
 def level(rows, tiles=None, base_dir=".", **fields):
@@ -47,7 +48,7 @@ def picture_of(world, columns, rows):
 def properties(**values):
     kinds = {bool: "bool", int: "int", float: "float", str: "string"}
     tags = (
-        f'<property name="{name.replace("__", ".")}" type="{kinds[type(value)]}" value="{str(value).lower() if type(value) is bool else value}"/>'
+        f'<property name="{name.replace("__", ".")}" type="{kinds[type(value)]}" value="{str(value).lower()}"/>'
         for name, value in values.items()
     )
     return f"<properties>{''.join(tags)}</properties>"

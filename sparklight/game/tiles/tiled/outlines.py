@@ -3,8 +3,8 @@
 from array import array
 from typing import Any, NamedTuple
 
-from sparklight import dmath
 from sparklight._physics.d2.outline import BadOutline, chain_corners, polygon_ring
+from sparklight.dmath import cos, sin
 from sparklight.errors import SparklightError
 from sparklight.game.tiles.maps import Pose
 from sparklight.game.tiles.solids import QUARTER_TURN, Shape
@@ -55,7 +55,7 @@ def collider_of(outline: Outline, stretch: tuple[float, float] = (1, 1)) -> Shap
         turn = QUARTER_TURN if width > height else 0.0
         return {"shape": "capsule", "radius": min(width, height) / 2, "length": abs(width - height), "rotation": turn}
     angles = [4 * QUARTER_TURN * index / _ELLIPSE_CORNERS for index in range(_ELLIPSE_CORNERS)]
-    return _from_points([[dmath.cos(each) * width / 2, dmath.sin(each) * height / 2] for each in angles], True)
+    return _from_points([[cos(each) * width / 2, sin(each) * height / 2] for each in angles], True)
 
 
 def _from_points(points: list[list[float]], is_closed: bool) -> Shape | None:

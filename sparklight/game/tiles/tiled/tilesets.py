@@ -217,7 +217,8 @@ class Tilesets:
 
     def fields(self) -> dict[str, Any]:
         """A TileMap's `tilesets` and `tiles`."""
-        sheets, tiles = [], {}
+        sheets: list[dict[str, Any]] = []
+        tiles: dict[str, Any] = {}
         for (first, tileset), end in zip(self.by_first.items(), [*self.firsts[1:], NUMBER_BITS + 1], strict=False):
             sheets += filter(None, [tileset.as_tileset(first)])
             entries = {first + tile: tileset.as_tile(tile, first) for tile in tileset.tiles if first + tile < end}

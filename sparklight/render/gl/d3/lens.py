@@ -34,7 +34,7 @@ class Lens:
         return {"origin": origin, "axes": scaled, "shift": scaled @ (origin - self.eye)}
 
     def projection(self, tile: tuple[int, int, int, int], nearer: float = 0) -> Floats:
-        """For a part of the picture. Depth is `near` / z, so there is no far limit. `nearer` raises it by that share."""
+        """For a part of the picture. Depth is `near` / z, so there is no far limit. `nearer` adds that share."""
         size = np.array(tile[2:])
         (across, down), (left, top) = 2 * self.focal / size, 2 * (self.centre - tile[:2]) / size - 1
         depth = self.near * (1 + nearer)
@@ -49,7 +49,7 @@ def heading_of(way: Floats) -> Floats:
 def axes_along(forward: Floats, up: Floats) -> Floats:
     """Rows for right, down and forward. Where `up` lies along `forward`, −z or else y takes its place."""
     forward = heading_of(forward)
-    right = np.cross(forward, heading_of(up))
+    right: Floats = np.cross(forward, heading_of(up))
     if not abs(right).max() > 1e-9:
         right = np.cross(forward, (0, 0, -1) if abs(forward[2]) < 0.9 else (0, 1, 0))
     right = heading_of(right)

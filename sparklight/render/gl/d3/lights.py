@@ -46,4 +46,4 @@ class Lights:
 
 def linear_color(rgb: int) -> Floats:
     shares = np.array(list(rgb.to_bytes(3))) / 255
-    return np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4))

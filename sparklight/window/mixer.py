@@ -1,6 +1,7 @@
 """Sums voices into stereo samples, each at its own gain, pitch and pan. It knows no device and no world."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ class Clip:
     """A file's int16 samples at RATE, as frames × 2. None while it is being read; empty if it could not be."""
 
     frames: NDArray[np.int16] | None = None
+    file: Path | None = None
 
 
 @dataclass(eq=False)

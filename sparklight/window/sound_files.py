@@ -22,7 +22,7 @@ class SoundFiles:
 
     def clip(self, file: Path) -> Clip:
         if file not in self._clips:
-            clip = self._clips[file] = Clip()
+            clip = self._clips[file] = Clip(file=file)
             if _size_of(file) <= _QUICK_BYTES:
                 self._read(file, clip)
             else:

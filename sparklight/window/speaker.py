@@ -39,7 +39,7 @@ class Speaker:
     def hear(self, world: World) -> None:
         """After each step that finished."""
         core = world._core
-        events = world.events(SOUND_EVENT)
+        events = [] if self._is_paused else world.events(SOUND_EVENT)  # Those of single steps would pile up.
         if self._is_mute or not (events or self._voices or self._lasting or len(core.built_in["Sound"].region)):
             return
         if self._files is None and not self._open():
@@ -48,7 +48,8 @@ class Speaker:
             ear = Ear.of(core)
             self._start_cues(core, ear, [event.fields for event in events])
             fading = self._follow_components(core, ear, world.get("/paused"))
-        self._passing = [voice for voice in self._passing + fading if not voice.is_over][-2 * MOST_VOICES :]
+        passing = (voice for voice in self._passing + fading if not voice.is_over)
+        self._passing = sorted(passing, key=lambda voice: voice.gain)[-2 * MOST_VOICES :]
         self._voices = [*reversed(self._passing), *self._lasting.values()]
         for problem in self._files.new_problems() if self._files else ():
             self._warn_once(problem)
@@ -160,5 +161,5 @@ class Speaker:
 
 def _taken_over(left: dict[tuple[int, str], Voice], clip: Clip) -> Voice | None:
     """A loop that one entity drops as another starts it goes on, so levels can share their music."""
-    key = next((key for key, voice in left.items() if voice.clip is clip and voice.loop), None)
+    key = next((key for key, voice in left.items() if voice.clip.file == clip.file and voice.loop), None)
     return None if key is None else left.pop(key)

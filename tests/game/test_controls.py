@@ -149,6 +149,13 @@ def test_a_pad_s_tap_between_steps_counts_and_unplugging_lets_go():
     assert queue.next_step().pads[1].held == set()
 
 
+def test_a_trigger_pulled_and_let_go_between_steps_counts():
+    queue = EventQueue()
+    queue.set_pads({0: pad(right_trigger=0.9)})
+    queue.set_pads({0: pad(right_trigger=0.1)})
+    assert [actions_after(queue.next_step()) for _ in range(2)] == [{"fire": 1}, {}]
+
+
 def test_a_flood_of_events_leaves_no_key_stuck():
     queue = EventQueue()
     for _ in range(5000):

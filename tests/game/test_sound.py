@@ -119,6 +119,7 @@ def test_only_the_loudest_voices_are_mixed():
         ({"camera": {"position": [100, 0], "zoom": 32}}, (105, 0), (0.5, 1)),  # It reaches 10.
         ({"camera": {"zoom": 10}, "view": [200, 100]}, (-40, 0), (0.25, 0)),
         ({"dimensions": 3, "camera": {"position": [5, 0, 0]}}, (5, 0, -10), (0, 0.5)),  # Facing −x, its right is −z.
+        ({"dimensions": 3, "camera": {"position": [0, 5, 0]}}, (10, 5, 0), (0, 0.5)),  # From straight above.
     ],
 )
 def test_the_camera_hears_an_event_once_from_its_side(tmp_path, keys, position, sides):
@@ -151,8 +152,27 @@ def test_levels_share_their_music_and_a_sound_that_does_not_loop_plays_once(tmp_
     stage = Stage(tmp_path, music, thing("Gong", (99, 0), Sound={"file": "half.wav", "loop": False, "spatial": True}))
     left, right = stage.heard(1000)[0]
     assert left == 0 and right == pytest.approx(0.5 * 16 / 99)
+    stage.speaker.forget()
     stage.world.load_scene(save(tmp_path / "next.json", level(thing("Other"), music)))
     assert (stage.heard(1) * 8192).tolist() == [[1000, 1000]]
+
+
+def test_a_loud_sound_outlasts_a_crowd_of_quiet_ones(tmp_path):
+    stage = Stage(tmp_path)
+    stage.world.play_sound("half.wav")
+    for _ in range(80):
+        stage.world.play_sound("half.wav", gain=0.001)
+        level = stage.heard(1)[0, 0]
+    assert level == pytest.approx(0.5 + 31 * 0.0005, abs=1e-5)
+
+
+def test_the_sounds_of_single_steps_do_not_burst_out_after_the_pause(tmp_path):
+    stage = Stage(tmp_path)
+    stage.speaker.pause(True)
+    stage.world.play_sound("half.wav")
+    stage.heard()
+    stage.speaker.pause(False)
+    assert not stage.heard().any()
 
 
 @pytest.mark.parametrize("suffix", ["ogg", "flac", "mp3"])

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sparklight._state.vectors import Vec2
+from sparklight.game.controls.names import LEANS
 
 DEAD_ZONE = 0.2
+_LEAN = 0.5
 _MOST_WAITING = 256  # Events. Only a game that is not stepping gets this far behind.
 
 Point = tuple[float, float]
@@ -15,6 +17,10 @@ Point = tuple[float, float]
 class Pad(NamedTuple):
     held: frozenset[str] = frozenset()
     axes: Mapping[str, float] = {}  # A stick's are −1 to 1, with y up, and a trigger's 0 to 1.
+
+    def buttons(self) -> frozenset[str]:
+        """Those that are down, with the axes that count as one."""
+        return self.held | {name for name, (axis, sign) in LEANS.items() if self.axes.get(axis, 0) * sign >= _LEAN}
 
 
 class Devices(NamedTuple):
@@ -73,7 +79,7 @@ class EventQueue:
     def set_pads(self, pads: Mapping[int, Pad]) -> None:
         """Those that are connected, as they are now."""
         for slot in sorted({*pads, *self._pads}):
-            before, now = (each.get(slot, Pad()).held for each in (self._pads, pads))
+            before, now = (each.get(slot, Pad()).buttons() for each in (self._pads, pads))
             for name in sorted(before ^ now):
                 self.button(name, name in now, slot)
         self._pads = dict(pads)

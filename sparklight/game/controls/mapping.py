@@ -6,19 +6,17 @@ from typing import Any
 from sparklight._core import Core
 from sparklight._state.problems import Invalid
 from sparklight.game.controls.bindings import checked_binding
-from sparklight.game.controls.devices import Devices, Pad
-from sparklight.game.controls.names import DEFAULT_BINDINGS, LEANS, MOUSE_AXES, MOUSE_X, MOUSE_Y
+from sparklight.game.controls.devices import Devices
+from sparklight.game.controls.names import DEFAULT_BINDINGS, MOUSE_AXES, MOUSE_X, MOUSE_Y
 from sparklight.world.layouts import LEVEL
 
 Bindings = Mapping[str, Mapping[str, Any]]
-
-_LEAN = 0.5
 
 
 def actions_of(devices: Devices, bindings: Bindings) -> dict[str, float]:
     """Buttons come before the axis, and of several pads, the one that is pushed furthest counts."""
     mouse = dict(zip(MOUSE_AXES, (*devices.movement, devices.wheel), strict=True))
-    held_on = {slot: pad.held | _leans(pad) for slot, pad in devices.pads.items()}
+    held_on = {slot: pad.buttons() for slot, pad in devices.pads.items()}
     actions = {MOUSE_X: devices.pointer[0], MOUSE_Y: devices.pointer[1]}
     for name, binding in bindings.items():
         slots = [slot for slot in sorted(held_on) if binding.get("pad", slot) == slot]
@@ -29,29 +27,26 @@ def actions_of(devices: Devices, bindings: Bindings) -> dict[str, float]:
     return actions
 
 
-def _leans(pad: Pad) -> set[str]:
-    return {name for name, (axis, sign) in LEANS.items() if pad.axes.get(axis, 0) * sign >= _LEAN}
-
-
 class Controls:
     """Writes an action only when the devices change it, so that the game and its UI may set the same one."""
 
     def __init__(self) -> None:
         self._given: Any = None
         self._bindings: Bindings = {}
-        self._written: dict[str, float | None] = {}
+        self._written: dict[str, float] = {}  # Of every level so far, since a rewind may return to one.
+        self._is_stale = False
 
     def apply(self, core: Core, devices: Devices) -> None:
         """Comes before each step."""
-        actions = actions_of(devices, self._bindings_of(core))
-        for name, value in (dict.fromkeys(self._written, 0.0) | actions).items():  # A new level may bind fewer.
-            if value != self._written.get(name, 0):
+        actions = dict.fromkeys(self._written, 0.0) | actions_of(devices, self._bindings_of(core))
+        for name, value in actions.items():
+            if value != (core.action(name) if self._is_stale else self._written.get(name, 0)):
                 core.set_action(name, value, True)
-        self._written = dict(actions)
+        self._written, self._is_stale = actions, False
 
     def start_over(self) -> None:
-        """After a restore, which brings back the actions of another time."""
-        self._written = dict.fromkeys(self._written)
+        """For a state that has the actions of another time, such as keys that were held then."""
+        self._is_stale = True
 
     def binds(self, core: Core, button: str) -> bool:
         bindings = self._bindings_of(core).values()

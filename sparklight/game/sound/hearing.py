@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sparklight._core import Core
 from sparklight._state.vectors import Vec3
+from sparklight.game.controls.mouse import axes_of
 from sparklight.game.view.layouts import DEFAULT_VIEW
 from sparklight.game.view.size import view_of
 from sparklight.world.dimensions import CAMERA_REGION
@@ -22,7 +23,7 @@ class Ear(NamedTuple):
         if core.dimensions == 2:
             return cls(position, Vec3(1, 0, 0), (view_of(core) or DEFAULT_VIEW)[0] / 2 / camera["zoom"])
         ahead = Vec3(*camera["target"]) - position
-        return cls(position, ahead.cross(camera["up"]).normalized(), max(ahead.length(), core.units_per_meter))
+        return cls(position, axes_of(ahead, Vec3(*camera["up"]))[1], max(ahead.length(), core.units_per_meter))
 
     def hears(self, point: Sequence[float] | None) -> tuple[float, float]:
         """The share of its gain that arrives, and its pan from −1, left, to 1."""

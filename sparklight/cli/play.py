@@ -38,8 +38,9 @@ def command(path: str, always_json: bool, **flags: Any) -> None:
         flags.update(size=launch.checked_size(flags["size"] and size_of(flags["size"])), record=record or None)
         flags.update(out=Path(flags["out"]).absolute())
         settings = Settings(**flags, debug=True, say=account.say)
-        show = launch.load(path, settings)
-        outcome = launch.run(show, settings)
+        with launch.alone():
+            show = launch.load(path, settings)
+            outcome = launch.run(show, settings)
         error = outcome.error
         if error and not outcome.has_told_error:
             account.say(str(error))

@@ -2,12 +2,12 @@
 
 import os
 import sys
-from contextlib import suppress
 from time import perf_counter, sleep
 from typing import Any
 
 import glfw
 
+from sparklight._raster.canvas import MAX_SIDE
 from sparklight.errors import SparklightError
 from sparklight.window.glfw_input import WindowInput
 from sparklight.world.drawing import Size
@@ -40,7 +40,11 @@ class Display:
             message = f"cannot open a window with OpenGL: {_cause(error)}. {advice}. {_HEADLESS}"
             raise SparklightError("E_RENDERER_UNAVAILABLE", message) from None
         glfw.make_context_current(self._window)
+        # From here on, an error is something that this desktop will not do, such as iconify. The game goes on.
+        glfw.ERROR_REPORTING = "log"
         glfw.swap_interval(1)
+        density = max(glfw.get_framebuffer_size(self._window)[0] / max(glfw.get_window_size(self._window)[0], 1), 1)
+        glfw.set_window_size_limits(self._window, glfw.DONT_CARE, glfw.DONT_CARE, *[int(MAX_SIDE / density)] * 2)
         self.input = WindowInput(self._window)
         self._title, self._last_shown = title, 0.0
         self._windowed: tuple[int, ...] | None = None  # Its place and size, while it fills the screen.
@@ -51,8 +55,9 @@ class Display:
 
     @property
     def pixels(self) -> Size:
+        """No more than can be drawn, even where a window manager ignores the window's limits."""
         width, height = glfw.get_framebuffer_size(self._window)
-        return width, height
+        return min(width, MAX_SIDE), min(height, MAX_SIDE)
 
     @property
     def is_closing(self) -> bool:
@@ -64,7 +69,7 @@ class Display:
     def set_title(self, title: str) -> None:
         if title != self._title:
             self._title = title
-            glfw.set_window_title(self._window, title)
+            glfw.set_window_title(self._window, _as_utf8(title))
 
     def show(self) -> None:
         """Shows what was drawn, and waits until another picture is worth drawing."""
@@ -77,9 +82,7 @@ class Display:
             glfw.set_window_monitor(self._window, None, *self._windowed, glfw.DONT_CARE)
             self._windowed = None
         elif monitors := glfw.get_monitors():
-            place = (0, 0)
-            with suppress(glfw.GLFWError):  # Wayland does not tell.
-                place = glfw.get_window_pos(self._window)
+            place = glfw.get_window_pos(self._window)  # Wayland does not tell, which gives (0, 0).
             width, height = glfw.get_window_size(self._window)
             self._windowed, centre = (*place, width, height), (place[0] + width / 2, place[1] + height / 2)
             monitor = next((each for each in monitors if _holds(each, *centre)), monitors[0])
@@ -98,7 +101,12 @@ def _new_window(title: str, view: Size, size: Size | None, needs_core_profile: b
         hints |= {glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE}
     for hint, value in hints.items():
         glfw.window_hint(hint, value)
-    return glfw.create_window(*size or first_size(view, _screen_size()), title, None, None)
+    return glfw.create_window(*size or first_size(view, _screen_size()), _as_utf8(title), None, None)
+
+
+def _as_utf8(title: str) -> str:
+    """A folder's name may be in another encoding."""
+    return title.encode(errors="replace").decode()
 
 
 def _screen_size() -> Size:

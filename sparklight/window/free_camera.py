@@ -43,12 +43,14 @@ def _panned(camera: Mapping[str, Any], push: Vec3, drag: Vec2, wheel: float) -> 
 
 
 def _steered(camera: Mapping[str, Any], push: Vec3, drag: Vec2) -> dict[str, Any]:
-    eye, up = Vec3(*camera["position"]), Vec3(*camera["up"]).normalized()
+    eye, up = Vec3(*camera["position"]), Vec3(*camera["up"] if any(camera["up"]) else (0, 1, 0)).normalized()
     heading = Vec3(*camera["target"]) - eye
+    if not heading.length():  # The game's camera shows nothing, which is when a free one is wanted.
+        heading = Vec3(0, 0, -1)
     ahead, right, _ = axes_of(heading, up)
     eye += right * push.x + ahead * push.y + up * push.z
     pitched = Quat.from_axis_angle(right, -drag.y * _RADIANS_A_PIXEL).rotate(ahead)
-    if abs(pitched.dot(up)) < _STEEPEST and pitched.cross(up).dot(right) > 0:
+    if abs(pitched.dot(up)) < max(_STEEPEST, abs(ahead.dot(up))) and pitched.cross(up).dot(right) > 0:
         ahead = pitched
     ahead = Quat.from_axis_angle(up, -drag.x * _RADIANS_A_PIXEL).rotate(ahead)
-    return {**camera, "position": list(eye), "target": list(eye + ahead * heading.length())}
+    return {**camera, "position": list(eye), "target": list(eye + ahead * heading.length()), "up": list(up)}

@@ -1,13 +1,17 @@
 """Finds out what it was asked to play, and plays it."""
 
 import os
-from collections.abc import Callable, Mapping
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sparklight.errors import SparklightError
 from sparklight.render import arguments
+from sparklight.storage.container import REPLAY, format_of
 from sparklight.storage.game_folder import scene_at
 from sparklight.window.playing import Player
 from sparklight.window.settings import Settings
@@ -17,10 +21,14 @@ from sparklight.world.arguments import absolute
 
 FilePath = str | os.PathLike[str]
 
+_INNER_FOLDERS = ("scenes", "scenarios", "levels", "data", "assets")  # Any game may have these, so none is its name.
+_PLAYING = threading.Lock()
+
 
 class Show(NamedTuple):
     world: World
     run: Callable[[Viewer], None] | None = None  # Unless a person is to play it.
+    folder: Path | None = None  # The game's, if that is what was named.
 
 
 class Outcome(NamedTuple):
@@ -57,11 +65,26 @@ def play(
     frames = None if frames is None else arguments.whole_number("frames", frames, 0, 2**53)
     file = None if record is None else absolute(record)
     settings = Settings(title, debug, frames, file, renderer, checked_size(size), full_screen)
-    show = load(scene_or_world, settings)
-    outcome = run(show, settings)
+    with alone():
+        show = load(scene_or_world, settings)
+        outcome = run(show, settings)
     if outcome.error and not outcome.has_told_error:
         raise outcome.error
     return show.world
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """glfw is one for the process, so closing a second window would destroy the first."""
+    if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+        raise SparklightError("E_BAD_VALUE", "on macOS, only the main thread can play")
+    if not _PLAYING.acquire(blocking=False):
+        advice = 'in a script that the scene loads, call it under `if __name__ == "__main__":`'
+        raise SparklightError("E_BAD_VALUE", f"play cannot start while a game is being played; {advice}")
+    try:
+        yield
+    finally:
+        _PLAYING.release()
 
 
 def checked_size(size: object) -> tuple[int, int] | None:
@@ -71,6 +94,8 @@ def checked_size(size: object) -> tuple[int, int] | None:
 
 
 def load(what: object, settings: Settings) -> Show:
+    if settings.record is not None:
+        _check_recordable(settings.record)
     if isinstance(what, World):
         what._core.refuse_inside_step("play")
         return Show(what)
@@ -78,12 +103,22 @@ def load(what: object, settings: Settings) -> Show:
         return Show(World(what, seed=settings.seed))
     if not isinstance(what, str | os.PathLike):
         raise arguments.bad_value("what to play", "a World, a scene or a path", what)
-    path = scene_at(absolute(what))
-    if path.name.lower().endswith((".scenario.json", ".replay")):
-        if path == settings.record:
+    path = scene_at(named := absolute(what))
+    if path.name.lower().endswith(".scenario.json") or _is_replay(path):
+        if settings.record and os.path.realpath(path) == os.path.realpath(settings.record):
             raise SparklightError("E_BAD_VALUE", f"cannot record over {path} while it is being played")
         return _load_run(path)
-    return Show(World.load(path, seed=settings.seed))
+    return Show(World.load(path, seed=settings.seed), folder=None if path == named else named)
+
+
+def _is_replay(path: Path) -> bool:
+    return path.suffix.lower() == ".replay" or format_of(path) == REPLAY.name
+
+
+def _check_recordable(file: Path) -> None:
+    """`play --record main.scene.json` is an easy slip, and must not cost the scene."""
+    if os.path.isfile(file) and file.stat().st_size and not _is_replay(file):  # noqa: PTH113 (it must never raise)
+        raise SparklightError("E_BAD_VALUE", f"cannot record over {file}, which is no replay; name a *.replay file")
 
 
 def _load_run(path: Path) -> Show:
@@ -92,7 +127,7 @@ def _load_run(path: Path) -> Show:
     from sparklight.storage import Replay
     from sparklight.window import watching
 
-    if path.suffix.lower() == ".replay":
+    if _is_replay(path):
         replay = Replay(path)
         world, watch = replay.start(), partial(watching.watch_replay, replay=replay)
     else:
@@ -104,14 +139,19 @@ def _load_run(path: Path) -> Show:
     return Show(world, watch)
 
 
-def game_name(world: World) -> str:
-    folder = world._core.program.recipe.folder
-    return (folder.parent if folder.name in ("scenes", "scenarios") else folder).name or "Sparklight"
+def game_name(show: Show) -> str:
+    """It names the saves too, so it must be the same in every run, and should be no other game's."""
+    if getattr(sys, "frozen", False):  # A stand-alone game may unpack into a new folder each time.
+        return Path(sys.executable).stem
+    folder = show.folder or show.world._core.program.recipe.folder
+    while folder.name.lower() in _INNER_FOLDERS:
+        folder = folder.parent
+    return folder.name or "Sparklight"
 
 
 def run(show: Show, settings: Settings) -> Outcome:
     """Raises if there is no window to be had, or no file to record to. The game's own errors are in the outcome."""
-    name, error = settings.title or game_name(show.world), None
+    name, error = settings.title or game_name(show), None
     with viewing(show.world, name, settings) as viewer:
         try:
             show.run(viewer) if show.run else Player(viewer, name).run()

@@ -34,6 +34,7 @@ class Viewer:
         self.notices, self.controls, self.debugger = Notices(settings.say), Controls(), Debugger(world, settings.paused)
         self.timeline = self.debugger.timeline
         self.each_picture: Callable[[], None] = lambda: None
+        self.is_watched = False  # Then the game gets no keys, and cannot take the pointer.
         view = view_of(world._core) or DEFAULT_VIEW
         self._display, self.screen = open_window(title, view, settings.size, settings.renderer)
         cleanup.callback(self._display.close)
@@ -113,7 +114,7 @@ class Viewer:
         seconds = self._pace.tick(self.world._core.step_hz)
         presses, self._input.presses = self._input.presses, []
         for key in presses:
-            if key in self.keys and not self.controls.binds(self.world._core, key):
+            if key in self.keys and (self.is_watched or not self.controls.binds(self.world._core, key)):
                 self.keys[key]()
         debugger.repeat_held_key(self._input.down, seconds)
         if debugger.steps_asked < 0:
@@ -126,9 +127,10 @@ class Viewer:
             debugger.fly(self._flying, seconds)
         if was_paused or debugger.is_paused:
             self._pace.rest()
+        if was_paused or debugger.is_paused or self.is_watched:
             self._input.queue.catch_up()
         self._speaker.pause(debugger.is_paused or self.timeline.is_in_past)
-        self._input.lock_pointer(self.world.mouse.locked and not debugger.status)
+        self._input.lock_pointer(self.world.mouse.locked and not (debugger.status or self.is_watched))
 
     def _picture(self, share: float) -> Picture:
         world = self.timeline.shown

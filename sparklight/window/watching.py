@@ -62,6 +62,7 @@ def _begin(viewer: Viewer) -> Callable[[], None]:
         viewer.stepped()
         wait()
 
+    viewer.is_watched = True
     viewer.begin()
     wait()
     return after_frame

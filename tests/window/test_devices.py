@@ -81,3 +81,11 @@ def test_the_deep_camera_flies_where_it_looks_and_never_tips_over():
     for _ in range(20):
         camera = flown(camera, Devices(frozenset({"MouseRight"}), movement=(0, -50)), 0, 1)
     assert camera["target"][1] > 1.9 and camera["target"][2] < 0
+
+
+@pytest.mark.parametrize(("target", "up"), [([0, -5, 0], [0, 1, 0]), ([0, 0, 0], [0, 1, 0]), ([0, 0, -5], [0, 0, 0])])
+def test_a_slow_drag_raises_a_deep_camera_that_looks_straight_down_or_nowhere(target, up):
+    camera = {"position": [0, 0, 0], "target": target, "up": up, "fov_y": 1}
+    for _ in range(20):
+        camera = flown(camera, Devices(frozenset({"MouseLeft"}), movement=(0, -2)), 0, 1)
+    assert camera["target"][1] > target[1] + 0.05 and camera["target"][2] < 0 and any(camera["up"])

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 
 import pytest
 from PIL import Image
@@ -64,6 +65,38 @@ def test_play_goes_on_from_a_rewind_and_the_recording_verifies(sit, game, tmp_pa
     assert (sitting.world.frame, sitting.tally("walked")) == (before - 50, before - 60)
     verified = sl.verify_replay(tmp_path / "run.replay")
     assert (verified.passed, verified.frames, verified.hash) == (True, before + 10, sitting.world.hash())
+
+
+LEVELS = (
+    SCRIPT
+    + """    if world.pressed("jump"):
+        world.load_scene("two.scene.json")
+"""
+)
+
+
+@pytest.mark.parametrize("back", [5, 8], ids=["to the change", "past it"])
+def test_no_key_sticks_after_a_rewind_to_a_level_with_other_keys(sit, game, back):
+    def player(window):
+        window.hold("D")
+        yield from pictures(5)
+        window.tap("Space")
+        yield from pictures(6)
+        window.release("D")
+        window.tap(*["F7"] * back, "F8")
+        yield from pictures(2)
+        window.tap("F8")
+        yield from pictures(2)
+
+    (write_game(game, LEVELS) / "two.scene.json").write_text(json.dumps(SCENE | {"input": {}}))
+    assert sit(game, player).world.action("move") == 0
+
+
+def test_a_world_left_with_a_key_down_plays_on_with_it_up(sit, game):
+    world = sl.World.load(game / "main.scene.json")
+    world.set_action("move", 1)
+    world.set_action("unbound", 1)
+    assert (sit(world, idle, frames=3).tally("walked"), world.action("unbound")) == (0, 1)
 
 
 def test_the_past_is_bounded(sit, game, monkeypatch):
@@ -178,6 +211,32 @@ def test_neither_keys_nor_rewinding_change_a_scenario_or_its_replay(sit, game, t
         assert (sitting.outcome.error, sitting.outcome.frames, sitting.world.hash()) == (None, 22, expected)
 
 
+def test_a_game_that_is_watched_takes_no_keys_and_no_pointer(sit, game):
+    def player(window):
+        window.queue.scroll(50)
+        yield from pictures(5)
+        assert window.world.mouse.locked and not window.is_locked
+        window.tap("F4")
+        yield from pictures(2)
+        assert window.picture.rows.camera["zoom"] == 20
+        window.tap("Escape")
+        yield from window.until(lambda: False)
+
+    write_game(game, SCRIPT + "    world.mouse.locked = True\n", input={"jump": {"positive": ["Escape"]}})
+    assert sit(scenario(game, 20), player).outcome.frames < 10
+
+
+def test_a_recording_of_any_name_plays_and_replaces_only_a_recording(sit, game):
+    for frames in (2, 3):
+        sit(game, idle, frames=frames, record=game / "bug")
+    assert sit(game / "bug", idle).outcome.frames == 3
+    for file, what in ((game / "main.scene.json", game), (game / "game.py", game), (game / "bug", game / "bug")):
+        before = file.read_bytes()
+        with pytest.raises(sl.SparklightError, match=r"E_BAD_VALUE.*cannot record over"):
+            sit(what, idle, record=file)
+        assert file.read_bytes() == before
+
+
 def test_a_failed_assertion_and_a_replay_that_differs_are_errors(sit, game, tmp_path):
     error = sit(scenario(game, 19), idle, record=tmp_path / "run.replay").outcome.error
     assert (error.code, error.path) == ("E_ASSERT_FAILED", "/steps/3")
@@ -207,6 +266,23 @@ def test_a_slot_outlives_the_window_and_a_replay_leaves_it_alone(sit, game, tmp_
     replayed = sit(tmp_path / "run.replay", idle)
     assert (replayed.outcome.error, replayed.world.saved("jumps")) == (None, 2)
     assert sit(game, idle, frames=1).world.saved("jumps") == 3
+
+
+@pytest.mark.parametrize(("inner", "named"), [("stages", ""), ("data/levels", "data/levels/main.scene.json")])
+def test_a_game_and_its_saves_are_named_for_its_own_folder(sit, tmp_path, monkeypatch, inner, named):
+    (folder := tmp_path / "Moon" / inner).mkdir(parents=True)
+    write_game(folder)
+    assert sit(tmp_path / "Moon" / named, idle, frames=0).title == "Moon"
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "Shipped.exe"))
+    assert sit(folder, idle, frames=0).title == "Shipped"
+
+
+def test_a_game_cannot_play_another(game):
+    write_game(game, "import sparklight as sl\nsl.play({'version': 1}, frames=0)")
+    for _ in range(2):
+        with pytest.raises(sl.SparklightError, match=r"E_SCRIPT.*being played"):
+            sl.play(game, frames=0)
 
 
 @pytest.mark.parametrize(

@@ -138,6 +138,19 @@ def test_python_plays_a_world_twice(display, tmp_path):
     assert (result.out.strip(), result.err) == ("6", "")
 
 
+def test_a_window_wider_than_any_picture_plays_on(display, game):
+    with playing(display, game, "--size", "160x90", "--title", "Test caf\udce9", "--paused") as window:
+        window.xdo("windowsize", window.id, 9000, 20, "key", "F8")
+        window.wait(lambda: window.xdo("getwindowname", window.id).endswith("caf? (paused at frame 1)"))
+        window.xdo("key", "Escape")
+        assert window.report()["error"] is None
+
+
+def test_full_screen_starts_with_no_window_manager(display, game):
+    result = python(game, "-m", "sparklight", "play", "--frames", "10", "--full-screen", env=on(display))
+    assert (result.code, result.err) == (0, "")
+
+
 def test_an_old_driver_gets_the_software_renderer(display, game):
     old = on(display) | {"MESA_GL_VERSION_OVERRIDE": "2.1"}
     assert python(game, "-m", "sparklight", "play", "--frames", "1", env=old).suite["adapter"] == "software"

@@ -124,7 +124,7 @@ class RandomMap:
         dice = self.dice
         keys = {"id": self.fresh(), "name": dice.choice("abc"), "visible": self.maybe(0, 0.1)}
         keys |= {"opacity": self.maybe(0.6), "tintcolor": self.maybe(f"#{dice.getrandbits(24):06x}")}
-        keys |= {"offsetx": self.maybe(dice.randint(-9, 9)), "offsety": self.maybe(dice.randint(-9, 9))}
+        keys |= self.maybe({"offsetx": dice.randint(-9, 9), "offsety": dice.randint(-9, 9)}, 0.5) or {}
         match dice.choice(("tiles", "tiles", "objects", "image", "group")[: 4 + (depth < 2)]):
             case "tiles":
                 return tag("layer", self.data(), width=self.size[0], height=self.size[1], **keys)
@@ -137,13 +137,14 @@ class RandomMap:
         return tag("group", self.layer(depth + 1), self.layer(depth + 1), **keys)
 
     def write(self) -> Path:
-        """The first layer has one white dot, which shows where Tiled put the origin."""
+        """The last layer has one white dot, which shows where Tiled put the origin."""
         (self.folder / "art").mkdir(parents=True, exist_ok=True)
         Image.new("RGB", (1, 1), "white").save(self.folder / "art/dot.png")
         parts = [self.tileset() for _ in range(self.dice.randint(1, 3))]
         parts.append(tag("layer", self.data(), id=self.fresh(), width=self.size[0], height=self.size[1]))
         parts += [self.layer(0) for _ in range(3)]
-        parts.append(tag("imagelayer", tag("image", source="art/dot.png"), id=self.fresh(), name="Origin", offsety=-1))
+        offset = {"offsetx": 0, "offsety": -1}  # Tiled ignores an image layer's offsety unless it has both.
+        parts.append(tag("imagelayer", tag("image", source="art/dot.png"), id=self.fresh(), name="Origin", **offset))
         keys = dict(zip(("width", "height", "tilewidth", "tileheight"), (*self.size, *self.cell), strict=True))
         order = self.dice.choice(("right-down", "right-up", "left-down", "left-up"))
         text = tag("map", *parts, orientation="orthogonal", renderorder=order, infinite=int(self.is_infinite), **keys)

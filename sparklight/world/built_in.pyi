@@ -535,7 +535,7 @@ class TileMap(BuiltIn):
     color: str
     """Tints every tile."""
     layer: int
-    """As a Sprite's. Within a layer, maps are drawn after sprites."""
+    """As a Sprite's. Within a layer, maps of more than one cell are drawn after sprites."""
     order: Literal["right-down", "right-up", "left-down", "left-up"]
     """The order in which cells are drawn, row by row. It shows where tiles overlap."""
     filter: Literal["nearest", "linear"]

@@ -3,6 +3,8 @@ from typing import Any
 
 JOINS_ACROSS: int
 JOINS_DOWN: int
+SPRITE_BYTES: int
+ENTITY_WORD: int
 
 def sprite_rows(
     cells: Sequence[bytes], width: int, look_of: Callable[[int], tuple[int, bytes] | None], view: Mapping[str, Any]

@@ -18,6 +18,7 @@ cdef enum:
     FARTHEST_CELL = 1 << 30
 
 JOINS_ACROSS, JOINS_DOWN = ACROSS, DOWN
+SPRITE_BYTES, ENTITY_WORD = sizeof(SpriteRow), sizeof(SpriteRow) // 4 - 1
 
 
 cdef struct Look:  # As `palette.LOOK` packs it, but for the texture. Lengths are in cells, from the cell's bottom left.

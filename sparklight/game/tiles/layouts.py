@@ -91,7 +91,12 @@ TILE_MAP = component(
             doc="True makes tiles solid unless they say otherwise. False turns all its collision off.",
         ),
         Field("color", Kind.COLOR, "#ffffff", doc="Tints every tile."),
-        Field("layer", Kind.I32, -1, doc="As a Sprite's. Within a layer, maps are drawn after sprites."),
+        Field(
+            "layer",
+            Kind.I32,
+            -1,
+            doc="As a Sprite's. Within a layer, maps of more than one cell are drawn after sprites.",
+        ),
         Field(
             "order",
             Kind.ENUM,

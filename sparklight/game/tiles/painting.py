@@ -1,5 +1,6 @@
 """Adds the tiles that are in sight to a drawing."""
 
+from bisect import bisect_right
 from math import inf
 from typing import Any
 
@@ -13,11 +14,20 @@ from sparklight.world.drawing import Sheet
 
 
 def paint(core: Core, sheet: Sheet) -> None:
-    ticks = ticks_in(core.time)
+    """A map of one cell takes its turn among the sprites, since Tiled's animated objects are such maps."""
+    ticks, sprites, done = ticks_in(core.time), memoryview(sheet.sprites[0]), 0
+    owners, among, after = sprites.cast("I")[_cells.ENTITY_WORD :: _cells.SPRITE_BYTES // 4], [], []
     for slot, _ in Column(core, core.built_in[TILE_MAP.name]).places():
         decoded = map_at(core, slot)
-        if decoded.values["visible"]:
-            sheet.sprites.append(_rows(decoded, _view(decoded, pose_at(core, slot), sheet, slot), sheet, ticks))
+        if not decoded.values["visible"]:
+            continue
+        rows = _rows(decoded, _view(decoded, pose_at(core, slot), sheet, slot), sheet, ticks)
+        if decoded.grid.width == decoded.grid.height == 1:
+            start, done = done, bisect_right(owners, slot) * _cells.SPRITE_BYTES
+            among += [sprites[start:done], memoryview(rows)]
+        else:
+            after.append(rows)
+    sheet.sprites[:1] = [*among, sprites[done:], *after]
 
 
 def _rows(decoded: Map, view: dict[str, Any], sheet: Sheet, ticks: int) -> bytes:

@@ -218,3 +218,11 @@ def test_a_small_file_cannot_ask_for_a_vast_one(tmp_path):
     file.write_text(text.replace('width="3" height="2"', 'width="100000" height="100000"'))
     with refused("E_LIMIT", "100,000 by 100,000"):
         sl.World.load(file)
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1), (2, 1, 3)])
+def test_an_animated_object_is_drawn_in_its_turn(tmp_path, order):
+    pictures = write_sheet(tmp_path)
+    tileset = SHEET.format('<tile id="0"><animation><frame tileid="0" duration="100"/></animation></tile>')
+    world = load_map(tmp_path, objects(*(f'<object gid="{gid}" x="0" y="4"/>' for gid in order)), tileset)
+    assert (picture_of(world, 1, 1) == pictures[order[-1]]).all()

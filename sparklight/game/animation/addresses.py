@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 from sparklight._core import Core
 from sparklight._state.cells import Cell
+from sparklight._state.codec import Codec
 from sparklight._state.component import Component
 from sparklight._state.fields import Kind, Rule
 from sparklight._state.problems import Invalid, shown, unknown
 from sparklight.game.animation.values import Parsed, Shape
+from sparklight.game.feature import named
+from sparklight.game.tiles.layouts import SHAPING, TILE_MAP
 from sparklight.world import paths
 from sparklight.world.dimensions import CAMERA_REGION
 from sparklight.world.places import list_index
@@ -17,7 +20,7 @@ _SHAPES = {Kind.BOOL: Shape.SWITCH, Kind.COLOR: Shape.COLOR}
 
 
 class Address(NamedTuple):
-    """Without a component, the value is not a field of a row, and is reached by `get` and `set`."""
+    """Without a component, the value is reached by `get` and `set`. A `cell` still gives its shape and bounds."""
 
     component: Component | None = None
     cell: Cell | None = None
@@ -62,6 +65,8 @@ def address_of(core: Core, path: str) -> Address:
         return _of_entity(core, rest[0] if rest else None, rest[1:])
     if top == "camera":
         return _of_row(core.singles[CAMERA_REGION], rest)
+    if top == "ui":
+        return _of_node(rest)
     typed = core.program.resource(core, rest[0]) if top == "resources" and rest else None
     return Address() if typed is None else _of_row(typed, rest[1:])
 
@@ -77,20 +82,35 @@ def _of_entity(core: Core, entity: str | None, keys: list[str]) -> Address:
     return address._replace(entity=entity, row=-1 if row is None else row)
 
 
+def _of_node(keys: list[str]) -> Address:
+    codec, keys = named("ui._kernels:CODEC"), keys[1:]
+    while keys[:1] == ["children"]:
+        keys = keys[2:]
+    return _of_field(codec, keys) if keys else Address()
+
+
 def _of_row(component: Component, keys: list[str]) -> Address:
-    cells = component.codec.cells
+    address = _of_field(component.codec, keys)
+    # A map's colliders follow only a whole edit.
+    if address.cell is None or (component.codec.layout is TILE_MAP and address.cell.key in SHAPING):
+        return address
+    return address._replace(component=component)
+
+
+def _of_field(codec: Codec, keys: list[str]) -> Address:
+    cells = codec.cells
     used = 2 if "/".join(keys[:2]) in cells else 1  # A field of an object, such as a joint's motor, takes two.
     name, rest = "/".join(keys[:used]), keys[used:]
     if name not in cells:
-        raise Invalid(f"{component.name}: {unknown('field', name, cells)}")
+        raise Invalid(f"{codec.layout.name}: {unknown('field', name, cells)}")
     cell = cells[name]
     if cell.read_only:
-        raise Invalid(component.codec.refusal(cell.key))
+        raise Invalid(codec.refusal(cell.key))
     if cell.field.kind is Kind.JSON:
         return Address()
     if cell.field.kind in (Kind.ENUM, Kind.ENTITY, Kind.TEXT) or cell.field.count > Shape.FOUR:
         raise Invalid(f"{shown(name)} is not a number, a vector, a colour or a flag, so it cannot be animated")
-    address = Address(component, cell)
+    address = Address(None, cell)
     if not rest:
         return address
     if address.is_quaternion:

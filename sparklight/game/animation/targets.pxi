@@ -34,7 +34,7 @@ cdef Target target_for(Run run, str path):
     try:
         target.address = address_of(run.core, path)
         target.component, target.cell, target.entity, target.row, element = target.address
-        if target.component is not None:
+        if target.cell is not None:
             fit_to_field(run.core, target, element)
     except Invalid as bad:
         target.flaw = bad.problems[0].message
@@ -48,7 +48,7 @@ cdef int fit_to_field(Core core, Target target, int element) except -1:
     target.way = QUATERNION if target.address.is_quaternion else ANGLE if rule is Rule.ANGLE else STRAIGHT
     target.is_pose = target.component is core.built_in["Transform"]
     target.needs_check = rule not in KEPT_BY_CLAMPING
-    target.needs_approval = target.component.find_problem is not None
+    target.needs_approval = target.component is not None and target.component.find_problem is not None
     if cell.kind == KIND_F32 or cell.kind == KIND_F64:
         target.high = <double>FLT_MAX if cell.kind == KIND_F32 else DBL_MAX
         target.low, least = -target.high, LEAST_POSITIVE
@@ -182,13 +182,16 @@ cdef inline void put_number(CellKind kind, uint8_t* field, uint32_t index, doubl
 
 cdef bint write_by_path(Run run, Target target, uint32_t owner, const Value* value) except -1:
     """It makes nothing that is not there. A place that refuses a fraction is offered whole numbers."""
-    cdef Value present
+    cdef Value present, within = value[0]
+    cdef int i
     if not read_value(run, target, owner, value.shape, &present):
         return False
+    for i in range(value.shape if target.cell is not None and value.shape < SHAPE_COLOR else 0):
+        within.parts[i] = clamped(value.parts[i], target.low, target.high)
     tell_physics(run)
     for rounds in (False, True):
         try:
-            paths.put(run.core, whole_path(run, target, owner), as_json(value, rounds))
+            paths.put(run.core, whole_path(run, target, owner), as_json(&within, rounds))
             return True
         except SparklightError as error:
             cause = error.message

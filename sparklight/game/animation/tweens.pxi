@@ -68,8 +68,12 @@ cdef inline Stretch coming_stretch(Run run, const TweenRow* row) noexcept:
     return step_from(row.time - row.delay, 1 - waited, run.step_hz, period_of(row), row.mode != ONCE)
 
 
+cdef inline double share_at(const TweenRow* row, double time) noexcept:
+    return eased(row.ease, mirrored(time, row.duration) / row.duration) if row.duration else 1
+
+
 cdef inline Value value_at(Course course, const TweenRow* row, double time) noexcept:
-    cdef double share = eased(row.ease, mirrored(time, row.duration) / row.duration) if row.duration else 1
+    cdef double share = share_at(row, time)
     cdef bint is_spin = row.relative and course.target.way == ANGLE  # It turns as far as it was told to.
     return between(&course.first, &course.last, share, STRAIGHT if is_spin else course.target.way)
 
@@ -99,19 +103,27 @@ cdef inline bint write_tween(Run run, uint32_t slot, uint32_t found, const Tween
                              bint is_new) except -1:
     """Whether it goes on. A target that goes away on the way is no fault."""
     cdef Course course = course_of(run, found)
-    cdef Value value
     try:
         if not course.start or course.flaw is not None:
             course = begun(run, slot, found)
-        if course is not None:
-            value = value_at(course, row, time)
-            if write_value(run, course.target, slot, &value):
-                return True
+        if course is not None and write_course(run, slot, course, row, time):
+            return True
         if is_new:
             complain(run, slot, run.core.store.text(row.path), None)
     except Invalid as bad:
         complain(run, slot, run.core.store.text(row.path), bad.problems[0].message)
     return False
+
+
+cdef inline bint write_course(Run run, uint32_t slot, Course course, const TweenRow* row, double time) except -1:
+    """An overshoot that the field refuses waits at that end of the course."""
+    cdef Value value = value_at(course, row, time)
+    try:
+        return write_value(run, course.target, slot, &value)
+    except Invalid:
+        if 0 <= share_at(row, time) <= 1:
+            raise
+    return write_value(run, course.target, slot, &course.last if share_at(row, time) > 1 else &course.first)
 
 
 cdef int announce_end(Run run, uint32_t slot, const TweenRow* row, int64_t laps) except -1:

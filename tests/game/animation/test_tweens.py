@@ -219,3 +219,27 @@ def test_a_bad_call_is_refused_and_changes_nothing(arguments, options, code, wor
     with pytest.raises(sl.SparklightError, match=words) as error:
         world.tween(*arguments, **options)
     assert (error.value.code, world.hash()) == (code, before)
+
+
+@pytest.mark.parametrize(
+    ("target", "key", "to", "ease"),
+    [
+        ("/ui/Toast", "width", 0, "out_back"),
+        ("/ui/0", "size", 0, "linear"),
+        ("/entities/Smoke", "Emitter/variety", 1, "out_back"),
+        ("/entities/Smoke", "Emitter/speed", [2, 3], "in_back"),
+    ],
+)
+def test_a_tween_outlasts_the_bounds_of_its_field(target, key, to, ease):
+    world = world_of({"Smoke": {"Emitter": {}}}, ui=[{"name": "Toast", "text": "Hi", "width": 400}])
+    world.tween(target, key, to, 0.5, ease=ease)
+    assert steps_of(world, 30, "tween_end") == [30]
+    assert world.get(f"{target}/{key}") == pytest.approx(to, abs=1e-5)
+
+
+def test_a_tile_maps_colliders_follow_its_tweened_cells():
+    world = world_of({"Map": {"TileMap": {"rows": ["##"], "tiles": {"#": {"solid": True}}}}})
+    world.tween("Map", "TileMap/cell_size", (2, 3), 0.05)
+    world.step(3)
+    world.restore(sl.Snapshot.from_bytes(bytes(world.snapshot())))
+    assert world.get("/entities/Map/Collider/0/size") == [4, 3]

@@ -235,3 +235,73 @@ def test_the_editors_schema_takes_instances_and_partial_patches():
     assert is_valid(level({"prefab": "a.json", "position": [1, 2], "components": {"Collider": {"friction": 1}}}))
     assert not is_valid(level({"prefab": "a.json", "position": [1, 2, 3]}))
     assert not is_valid(level({"position": [1, 2]}))
+
+
+def moving(path, first, last, kind):
+    if kind == "track":
+        return {"Animation": {"clip": "go", "clips": {"go": {"tracks": {path: [[0, first], [1, last]]}}}}}
+    return {"Tween": {"path": path, "start": first, "to": last, "duration": 1, "relative": kind == "relative"}}
+
+
+@pytest.mark.parametrize("kind", ["track", "tween", "relative"])
+@pytest.mark.parametrize(
+    ("dimensions", "rotation", "key", "first", "last"),
+    [
+        (2, 0.7, "position", [1, 0], [3, 2]),
+        (2, 0, "position/1", 1, 3),
+        (2, pi / 2, "position/1", 1, 3),
+        (2, 0.7, "rotation", 0.2, 1),
+        (3, QUARTER_ABOUT_Y, "position/0", 1, 3),
+        (3, QUARTER_ABOUT_Y, "rotation", [0, 0, 0.6, 0.8], [0.6, 0, 0, 0.8]),
+    ],
+)
+def test_an_animated_pose_follows_the_instance(tmp_path, kind, dimensions, rotation, key, first, last):
+    """A moving instance is where a still one would be that was written with the prefab's present pose."""
+    lift = level(thing("deck", Transform={}, **moving(f"Transform/{key}", first, last, kind)), dimensions=dimensions)
+    world = world_with(tmp_path, files={"lift.json": lift}, dimensions=dimensions)
+    place = [10, 20, 30][:dimensions], rotation
+    world.instantiate("lift.json", "Plain")
+    world.instantiate("lift.json", "Placed", *place)
+    world.step(20)
+    still = {"Transform": world.get("/entities/Plain.deck/Transform"), "Tween": None, "Animation": None}
+    world.instantiate("lift.json", "Still", *place, still)
+    for field, value in world.get("/entities/Still.deck/Transform").items():
+        assert world.get(f"/entities/Placed.deck/Transform/{field}") == near(value)
+
+
+def test_one_animated_coordinate_cannot_be_turned_off_the_axes(tmp_path):
+    lift = level(thing("deck", Transform={}, **moving("Transform/position/1", 0, 1, "track")))
+    with pytest.raises(sl.SparklightError, match=r"E_BAD_VALUE.*animate Transform/position whole"):
+        world_with(tmp_path, files={"lift.json": lift}).instantiate("lift.json", rotation=0.5)
+
+
+@pytest.mark.parametrize("kind", ["track", "tween"])
+@pytest.mark.parametrize("name", ["a/b", None])
+def test_an_animated_path_finds_the_instances_own_entity(tmp_path, kind, name):
+    switch = thing("switch", **moving("/entities/door/Transform/position/0", 0, 2, kind))
+    files = {
+        "gate.json": level(switch, thing("door", Sprite={})),
+        "wall.json": level(thing("post"), {"prefab": "gate.json", "name": "gate", "position": [5, 0]}),
+    }
+    world = world_with(tmp_path, thing("door", Sprite={}), files=files)
+    *_, door = world.instance(world.instantiate("wall.json", name, (10, 0)))
+    world.step(30)
+    assert (door[sl.Transform].position.x, world.get("/entities/door/Transform/position/0")) == (16, 0)
+
+
+def test_a_cameras_path_follows_the_instance(tmp_path):
+    tour = level(thing("tour", CameraPath={"points": [[0, 0], [2, 0]], "speed": 1}))
+    world = world_with(tmp_path, files={"tour.json": tour})
+    world.instantiate("tour.json", None, (10, 0), pi / 2)
+    world.step(60)
+    assert world.get("/camera/position") == near([10, 1])
+
+
+def test_a_games_own_value_is_not_taken_for_a_file(tmp_path):
+    own = {"texture": "rough"}
+    tile_map = {"rows": ["#"], "tiles": {"#": {"texture": "rock.png", "properties": own}}}
+    (tmp_path / "parts").mkdir()
+    rock = level(thing("rock", TileMap=tile_map, Timer={"duration": 1, "fields": own}))
+    world = world_with(tmp_path, {"prefab": "parts/rock.json", "name": "A"}, files={"parts/rock.json": rock})
+    assert world.get("/entities/A.rock/TileMap/tiles/#") == {"texture": "parts/rock.png", "properties": own}
+    assert world.get("/entities/A.rock/Timer/fields") == own

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from crosscheck import wheels
 from crosscheck.host import CACHE, ROOT, Missing, emptied, once, run, say
 
+_NEEDED_BY_NO_CASE = ("backports.zstd", "glfw", "PyOpenGL")  # Several targets have no wheels of these.
+
 
 class Python(NamedTuple):
     """A command, and what to add to its environment, that runs an interpreter with one build of the package."""
@@ -75,7 +77,8 @@ class Target(ABC):
         self.check_host()
         once(self.home, "install", self.versions, self._install)
         listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-        wanted = [each for each in listed if re.split(r"[^\w-]", each)[0] not in self.lacks] + list(self.extras)
+        left_out = (*self.lacks, *_NEEDED_BY_NO_CASE)
+        wanted = [each for each in listed if re.split(r"[^\w.-]", each)[0] not in left_out] + list(self.extras)
         once(self.home, "packages", (wanted, self.python_version()), lambda: self._install_packages(wanted))
 
     def ready(self) -> Python:

@@ -20,13 +20,14 @@ from sparklight.world._findings import Contact, Hit, Overlap
 from sparklight.world._random import Random
 from sparklight.world._views import Entity
 from sparklight.world.built_in import *  # noqa: F403
-from sparklight.world.declarations import component, resource, system
+from sparklight.world.declarations import answer, component, resource, system
 from sparklight.world.ragdolls import Ragdoll, ragdoll
 from sparklight.world.rays import Hits
 from sparklight.world.snapshots import Snapshot
 from sparklight.world.world import World
 
 if TYPE_CHECKING:
+    from sparklight.control import Bridge, BridgeError
     from sparklight.game.crowds.navigation import FlowField, NavGrid, Route
     from sparklight.game.crowds.neighbours import SpatialGrid
     from sparklight.render import Frame, check_golden, render_frame
@@ -43,6 +44,7 @@ _LAZY = {
     "render_frame": "sparklight.render",
     "run_file": "sparklight.scenario",
     "run_suite": "sparklight.scenario",
+    **dict.fromkeys(("Bridge", "BridgeError"), "sparklight.control"),
     **dict.fromkeys(("FlowField", "NavGrid", "Route"), "sparklight.game.crowds.navigation"),
     **dict.fromkeys(
         ("Replay", "load_snapshot", "record", "save_snapshot", "verify_replay", "verify_snapshot"), "sparklight.storage"
@@ -50,6 +52,8 @@ _LAZY = {
 }
 
 __all__ = [
+    "Bridge",
+    "BridgeError",
     "Contact",
     "Entity",
     "Event",
@@ -72,6 +76,7 @@ __all__ = [
     "Vec3",
     "World",
     "__version__",
+    "answer",
     "build_info",
     "check_golden",
     "component",

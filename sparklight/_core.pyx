@@ -305,6 +305,17 @@ cdef class Core(Context):
         finally:
             let_go(self)
 
+    def rearm(self, name):
+        """Forgets that the action was held in the last step, so that it counts as pressed in the next."""
+        cdef uint64_t key = handle_of(action_name(name))
+        cdef ActionRow* action
+        with self:
+            self.settle()
+            action = <ActionRow*>self.actions.find(key)
+            if action != NULL and action.value != 0 and action.previous != 0:
+                (<ActionRow*>self.actions.edit(key)).previous = 0
+                self.note("rearm", [name])
+
     # Steps
 
     def step(self, world, frames, hashes):

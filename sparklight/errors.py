@@ -22,6 +22,9 @@ CODES = {
     "E_SNAPSHOT_MISMATCH": "A snapshot does not belong to this world.",
     "E_REPLAY_FILE": "A replay is damaged, or is not a replay.",
     "E_SIM_VERSION": "A run made by another `sim_version` cannot be verified or joined.",
+    "E_BRIDGE_REQUEST": "A request has bad syntax, an unknown op, field or key, or an impossible value.",
+    "E_BRIDGE_DENIED": "A request lacks the token, or would write where the bridge may not.",
+    "E_BRIDGE_IO": "The bridge's port is in use, no server answers, or a file cannot be written.",
     "E_DESYNC": "Two peers disagree about a confirmed frame.",
 }
 

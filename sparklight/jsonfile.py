@@ -59,6 +59,18 @@ def read_json(path: Path, io_code: str, schema_code: str) -> Any:
         raise SparklightError(schema_code, f"{path}, line {error.lineno}, column {error.colno}: {error.msg}") from None
 
 
+def parse_line(data: bytes, code: str) -> Any:
+    """One value in strict JSON and UTF-8, as a program writes it."""
+    try:
+        return _parse_strict(data.decode().removeprefix("\ufeff"))
+    except RecursionError:
+        raise SparklightError("E_LIMIT", f"the line is nested more than {MAX_DEPTH} levels deep") from None
+    except UnicodeDecodeError as error:
+        raise SparklightError(code, f"byte 0x{data[error.start]:02X}, at {error.start}, is not valid UTF-8") from None
+    except json.JSONDecodeError as error:
+        raise SparklightError(code, f"column {error.pos + 1}: {_with_hint(error)}".replace("the file", "it")) from None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """` (did you mean "x"?)` for the known word nearest to `word`, or nothing if none is near."""
     import difflib

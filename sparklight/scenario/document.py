@@ -10,8 +10,9 @@ from msgspec import UNSET, Meta, UnsetType
 
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import read_json
-from sparklight.scenario.fields import Model, Name
-from sparklight.scenario.steps import STEP_TYPES, Step
+from sparklight.scenario.fields import Model, Name, with_whole_numbers
+from sparklight.scenario.requests import STEP_TYPES, CommandStep
+from sparklight.scenario.steps import Step
 
 if TYPE_CHECKING:
     AnyStep = Step
@@ -19,9 +20,6 @@ else:
     AnyStep = functools.reduce(operator.or_, STEP_TYPES)
 
 MAX_SEED = 2**64 - 1
-
-# Under these keys are the game's own values, which reach it as they were written.
-_FREE_FORM_KEYS = frozenset({"scene", "value", "values", "point", "points", "components", "fields"})
 
 
 class Scenario(Model):
@@ -50,6 +48,7 @@ def scenario_schema() -> dict[str, Any]:
     top: dict[str, Any] = definitions.pop(root["$ref"].rpartition("/")[2])
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     top |= {"if": {"not": {"required": ["simulation"]}}, "then": {"required": ["scene"]}}
+    del definitions[CommandStep.__name__]["additionalProperties"]  # The op's own fields may stand beside it.
     return header | top | {"title": "Sparklight scenario", "$defs": definitions}
 
 
@@ -59,11 +58,11 @@ def load_scenario(file: Path) -> Scenario:
 
 def scenario_from(content: Any, file: Path) -> Scenario:
     try:
-        scenario = msgspec.convert(content := _with_whole_numbers(content), Scenario)
+        scenario = msgspec.convert(content := _with_arguments_gathered(with_whole_numbers(content)), Scenario)
     except msgspec.ValidationError as error:
         from sparklight.scenario.schema_errors import schema_error  # jsonschema is slow to import
 
-        raise schema_error(file, content, scenario_schema(), error) from None
+        raise schema_error(file, content, scenario_schema(), error, STEP_TYPES) from None
     for index, step in enumerate(scenario.steps):
         for assertion in step.assertions():
             if step.loops and not assertion.allowed_in_loops:
@@ -72,10 +71,10 @@ def scenario_from(content: Any, file: Path) -> Scenario:
     return scenario
 
 
-def _with_whole_numbers(value: Any) -> Any:
-    """15.0 as 15. Past 2^53 a float has lost digits, so it stays one, and is refused as a seed."""
-    if isinstance(value, dict):
-        return {key: each if key in _FREE_FORM_KEYS else _with_whole_numbers(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_with_whole_numbers(each) for each in value]
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+def _with_arguments_gathered(content: Any) -> Any:
+    """Moves the fields of each `command` step's op under its `args`."""
+    steps = content.get("steps") if isinstance(content, dict) else None
+    for step in steps if isinstance(steps, list) else ():
+        if isinstance(step, dict) and step.get("do") == "command" and isinstance(step.setdefault("args", {}), dict):
+            step["args"] |= {key: step.pop(key) for key in list(step) if key not in ("do", "op", "args")}
+    return content

@@ -2,14 +2,17 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, Literal
 
+from sparklight.errors import SparklightError
 from sparklight.scenario.fields import Model
 from sparklight.scenario.operators import alike
 from sparklight.scenario.report import to_json
 from sparklight.world.simulation import SimulationEvent
 
 RECENT_EVENTS = 500
+MOST_KEPT = 100_000
 _LEVELS = ("debug", "info", "warn", "error")
 
 
@@ -40,6 +43,10 @@ class EventFilter(Model, omit_defaults=True):
             tests.append(lambda event: all(k in event.fields and alike(event.fields[k], fields[k]) for k in fields))
         return tests
 
+    def among(self, events: Sequence[SimulationEvent]) -> list[SimulationEvent]:
+        tests = self.conditions()
+        return [each for each in events if self.kind in (None, each.kind) and all(test(each) for test in tests)]
+
 
 class Tally:
     """How many events have passed one filter, and the first that did."""
@@ -65,17 +72,43 @@ class EventLog:
         self._tallies: dict[bytes, Tally] = {}
         self._of_kind: dict[str, list[Tally]] = {}
         self._of_any_kind: list[Tally] = []
+        self.total = self.total_at_listen = self._total_at_restart = 0
+
+    def keep_many(self) -> None:
+        """For a run whose questions are not known beforehand."""
+        self.recent = deque(self.recent, MOST_KEPT)
+
+    def since(self, total: int) -> tuple[list[SimulationEvent], int]:
+        """Those that came after the log had so many, and how many more did but are no longer kept."""
+        kept = list(islice(reversed(self.recent), self.total - total))[::-1]
+        return kept, self.total - total - len(kept)
 
     def tally(self, event_filter: EventFilter) -> Tally:
-        """The filter's tally, which counts from the first time that it is asked for."""
+        """The filter's tally. One that is first asked for late catches up from the events that are kept."""
         key = to_json(event_filter)
         if key not in self._tallies:
             kind = event_filter.kind
-            self._tallies[key] = Tally(event_filter)
+            self._tallies[key] = self._caught_up(event_filter)
             (self._of_any_kind if kind is None else self._of_kind.setdefault(kind, [])).append(self._tallies[key])
         return self._tallies[key]
 
+    def _caught_up(self, event_filter: EventFilter) -> Tally:
+        tally, kind = Tally(event_filter), event_filter.kind
+        if not tally.conditions:
+            tally.count = sum(self.counts.values()) if kind is None else self.counts.get(kind, 0)
+            return tally
+        kept, lost = self.since(self._total_at_restart)
+        if lost:
+            message = (
+                f"only the last {len(kept):,} events are kept; use this filter once earlier, or filter by kind alone"
+            )
+            raise SparklightError("E_LIMIT", message)
+        for event in event_filter.among(kept):
+            tally.offer(event)
+        return tally
+
     def add(self, events: Sequence[SimulationEvent]) -> None:
+        self.total += len(events)
         self.recent.extend(events)
         counts, of_kind, of_any_kind = self.counts, self._of_kind, self._of_any_kind
         for event in events:
@@ -88,5 +121,6 @@ class EventLog:
 
     def restart_counts(self) -> None:
         self.counts.clear()
+        self._total_at_restart = self.total
         for tally in self._tallies.values():
             tally.count, tally.first = 0, None

@@ -1,6 +1,6 @@
 """The base of every object in a scenario file, and the field types that several of them share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -24,6 +24,20 @@ PositiveCount = Annotated[int, Meta(ge=1)]
 NotNegative = Annotated[float, Meta(ge=0)]
 Number = int | float  # an integer stays one, so that it can be written to an integer field
 
+# Under these keys are the game's own values, which reach it as they were written.
+_FREE_FORM_KEYS = frozenset(
+    {"scene", "value", "values", "point", "points", "components", "fields", "message", "arguments"}
+)
+
 
 class Model(Struct, forbid_unknown_fields=True):
     """A `__post_init__` checks what involves several fields, and raises ValueError."""
+
+
+def with_whole_numbers(value: Any) -> Any:
+    """15.0 as 15. Past 2^53 a float has lost digits, so it stays one, and is refused as a seed."""
+    if isinstance(value, dict):
+        return {key: each if key in _FREE_FORM_KEYS else with_whole_numbers(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [with_whole_numbers(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value

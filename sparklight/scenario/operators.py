@@ -1,6 +1,8 @@
 """The comparisons of assertions. Each is built once, into a function of the actual value."""
 
+import fnmatch
 import operator
+import re
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -71,3 +73,8 @@ def _contains(actual: Any, expected: Any) -> bool:
     if isinstance(actual, (list, tuple)):
         return any(alike(element, expected) for element in actual)
     return isinstance(actual, (str, dict)) and isinstance(expected, str) and expected in actual
+
+
+def name_test(pattern: str) -> Callable[[str], object]:
+    """Only `*` is a wildcard."""
+    return re.compile(fnmatch.translate(re.sub(r"[\[?]", r"[\g<0>]", pattern))).match

@@ -10,7 +10,9 @@ from typing import Any
 from blake3 import blake3
 
 from sparklight.scenario.event_log import EventLog
+from sparklight.scenario.hands import Hands
 from sparklight.scenario.options import Options
+from sparklight.scenario.places import OutputFolder, Places
 from sparklight.scenario.report import Capture
 from sparklight.storage.game import Game
 from sparklight.world.commands import Driver
@@ -46,6 +48,10 @@ class Playback(Driver):
         self.step_index = 0
         self.game: Callable[[], Game] = lambda: Game.of_world(unwrapped(simulation))  # type: ignore[arg-type]
         self.saved: dict[Path, Any] = {}  # The states that went into snapshot files.
+        self.hands = Hands(self)
+        self.places: Places = OutputFolder(folder)
+        self.steps_so_far: Callable[[], Sequence[Any]] = tuple  # What `export` writes.
+        self.window_size: Callable[[], tuple[int, int]] | None = None
         self._step = stepper(simulation)
         self._next_heartbeat = perf_counter() + HEARTBEAT_SECONDS
 
@@ -58,8 +64,10 @@ class Playback(Driver):
         """The simulation's own frame number, which `reset` and `restore` turn back."""
         return getattr(self.simulation, "frame", len(self.hashes))
 
-    def frame_stepper(self) -> Callable[[], None]:
+    def frame_stepper(self, keeps_keys: bool = False) -> Callable[[], None]:
         """A function that runs and records one frame. This is the runner's hot path, so all it uses is bound here."""
+        if not keeps_keys:
+            self.hands.let_go()
         step = self._step if self.cpu_seconds is None else self._step_on_cpu_clock
         last_events: Callable[[], Sequence[SimulationEvent]] = getattr(self.simulation, "events", tuple)
         keep_hash, keep_time, keep_events = self.hashes.append, self.wall_seconds.append, self.events.add

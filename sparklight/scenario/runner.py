@@ -19,6 +19,7 @@ from sparklight.scenario.document import Scenario
 from sparklight.scenario.hash_log import logging_hashes
 from sparklight.scenario.hash_updates import update_hashes
 from sparklight.scenario.options import Listener, Options, Position
+from sparklight.scenario.places import OutputFolder
 from sparklight.scenario.playback import FrameLimit, Playback
 from sparklight.scenario.report import AssertionResult, Failure, ScenarioReport, StepResult
 from sparklight.scenario.steps import Step
@@ -56,12 +57,18 @@ def new_playback(
     simulation: Simulation, scenario: Scenario, file: Path, options: Options, frame_limit: int | None = None
 ) -> Playback:
     goldens = resolve(resolve(file.parent, scenario.goldens), scenario.name)
-    if not isinstance(unwrapped(simulation), World) and any(step.do == "save_snapshot" for step in scenario.steps):
+    if not isinstance(unwrapped(simulation), World) and any(map(_saves_snapshot, scenario.steps)):
         simulation = StandIn(simulation, Diary(simulation))
     playback = Playback(simulation, options, goldens=goldens, folder=options.out / scenario.name)
     playback.file, playback.frame_limit = file, frame_limit
+    playback.places = OutputFolder(playback.folder, file.parent)
+    playback.steps_so_far = lambda: scenario.steps[: playback.step_index]
     playback.game = partial(game_of, unwrapped(simulation), scenario, file.parent)
     return playback
+
+
+def _saves_snapshot(step: Step) -> bool:
+    return getattr(step, "op", step.do) == "save_snapshot"
 
 
 def run_scenario(
@@ -103,8 +110,7 @@ def run_scenario(
 
 def run_steps(scenario: Scenario, playback: Playback, listener: Listener) -> list[StepResult]:
     for step in scenario.steps:
-        for assertion in step.assertions():
-            assertion.prepare(playback)
+        step.prepare(playback)
     results: list[StepResult] = []
     frames_from = _most_frames_from_each(scenario.steps)
     frames_before_step = 0

@@ -1,6 +1,7 @@
 """Lists everything that is wrong with a scenario, in its author's terms. Used only after msgspec has refused one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,9 +13,7 @@ from sparklight.jsonfile import pointer, suggest
 from sparklight.scenario.assertions import AnyAssertion
 from sparklight.scenario.fields import PATTERN_MEANINGS
 from sparklight.scenario.report import show
-from sparklight.scenario.steps import STEP_TYPES
 
-_MODELS = {model.__name__: model for model in [*STEP_TYPES, *get_args(AnyAssertion)]}
 _TYPE_WORDS = {
     "array": "a list",
     "boolean": "true or false",
@@ -35,21 +34,31 @@ _BOUND_WORDS = {
 _SYMBOLS = {"==": "eq", "=": "eq", "!=": "ne", ">": "gt", ">=": "ge", "<": "lt", "<=": "le", "equals": "eq"}
 
 
-def schema_error(file: Path, content: Any, schema: dict[str, Any], first: msgspec.ValidationError) -> SparklightError:
+def schema_error(
+    file: Path, content: Any, schema: dict[str, Any], first: msgspec.ValidationError, steps: Sequence[type]
+) -> SparklightError:
     if isinstance(content, dict) and "entities" in content and "steps" not in content:
         return SparklightError("E_SCENARIO_SCHEMA", f'{file} is a scene; give it as the "scene" of a scenario')
-    validator = validators.extend(Draft202012Validator, {"anyOf": _intended_branch})(schema)  # type: ignore[no-untyped-call]
-    found = (problem for error in validator.iter_errors(content) for problem in _problems(error))
-    problems = list(dict.fromkeys(found)) or [("", str(first))]
+    problems = list(dict.fromkeys(problem_finder(schema, steps)(content))) or [("", str(first))]
     heading = f"{file} has {len(problems)} {'problem' if len(problems) == 1 else 'problems'}:"
     lines = [f"  {path or 'top level'}: {message}" for path, message in problems]
     return SparklightError("E_SCENARIO_SCHEMA", "\n".join([heading, *lines]), problems[0][0])
 
 
-def _intended_branch(validator: Any, branches: list[Any], value: Any, schema: Any) -> Iterator[ValidationError]:
+def problem_finder(schema: dict[str, Any], steps: Sequence[type] = ()) -> Callable[[Any], Iterator[tuple[str, str]]]:
+    """A function that gives the JSON path and the message of each problem in a value."""
+    models = {model.__name__: model for model in [*steps, *get_args(AnyAssertion)]}
+    keywords = {"anyOf": partial(_intended_branch, models)}
+    validator = validators.extend(Draft202012Validator, keywords)(schema)  # type: ignore[no-untyped-call]
+    return lambda content: (problem for error in validator.iter_errors(content) for problem in _problems(error))
+
+
+def _intended_branch(
+    models: dict[str, type], validator: Any, branches: list[Any], value: Any, schema: Any
+) -> Iterator[ValidationError]:
     """`anyOf`, with the errors of the one branch that the value's type or tag selects, and not of them all."""
     if "discriminator" in schema and isinstance(value, dict):
-        yield from _tagged_errors(validator, value, **schema["discriminator"])
+        yield from _tagged_errors(models, validator, value, **schema["discriminator"])
         return
     types = [_types_of(branch) for branch in branches]
     for branch, allowed in zip(branches, types, strict=True):
@@ -62,7 +71,9 @@ def _intended_branch(validator: Any, branches: list[Any], value: Any, schema: An
     yield ValidationError(f"expected {' or '.join(words)}, found {show(value, 60)}")
 
 
-def _tagged_errors(validator: Any, value: Any, propertyName: str, mapping: Any) -> Iterator[ValidationError]:
+def _tagged_errors(
+    models: dict[str, type], validator: Any, value: Any, propertyName: str, mapping: Any
+) -> Iterator[ValidationError]:
     tag = value.get(propertyName)
     if propertyName not in value:
         yield ValidationError(f'"{propertyName}" is missing; it is one of {", ".join(mapping)}')
@@ -72,7 +83,7 @@ def _tagged_errors(validator: Any, value: Any, propertyName: str, mapping: Any) 
         yield from errors
     else:
         try:  # the rules between fields are the model's, and not in the schema
-            msgspec.convert(value, _MODELS[mapping[tag].rpartition("/")[2]])
+            msgspec.convert(value, models[mapping[tag].rpartition("/")[2]])
         except msgspec.ValidationError as error:
             yield ValidationError(str(error))
 

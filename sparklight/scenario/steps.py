@@ -29,6 +29,11 @@ class Step(Model, tag_field="do"):
     def assertions(self) -> Sequence[Assertion]:
         return ()
 
+    def prepare(self, playback: Playback) -> None:
+        """Called before the first frame, to ask for what must be recorded from the start."""
+        for assertion in self.assertions():
+            assertion.prepare(playback)
+
     def most_frames(self) -> int | None:
         """How many frames the step can run, if that is known beforehand."""
         return None if self.do == "advance" else getattr(self, "frames", getattr(self, "max_frames", 0))
@@ -37,10 +42,11 @@ class Step(Model, tag_field="do"):
         """Returns the results of the step's assertions. Raises if the step itself cannot be done."""
         given = {name: value for name, value in msgspec.structs.asdict(self).items() if value is not UNSET}
         COMMANDS[self.do].handler(playback, **given)
+        playback.hands.heard(self.do, given)
         return []
 
 
-class _CheckingStep(Step):
+class CheckingStep(Step):
     def assertions(self) -> Sequence[Assertion]:
         condition = self.condition()
         return condition if isinstance(condition, list) else [condition]
@@ -52,7 +58,7 @@ class _CheckingStep(Step):
         return [assertion.bound(playback) for assertion in self.assertions()]
 
 
-class AssertStep(_CheckingStep, tag="assert"):
+class AssertStep(CheckingStep, tag="assert"):
     """Checks now."""
 
     that: Condition
@@ -67,7 +73,7 @@ class AssertStep(_CheckingStep, tag="assert"):
         return [check.result() for check in [assertion.bound(playback) for assertion in assertions]]
 
 
-class UntilStep(_CheckingStep, tag="until"):
+class UntilStep(CheckingStep, tag="until"):
     """Checks, then runs one frame, until `that` holds. Fails if it does not after `max_frames`."""
 
     loops: ClassVar[bool] = True
@@ -78,16 +84,10 @@ class UntilStep(_CheckingStep, tag="until"):
         return self.that
 
     def run(self, playback: Playback) -> list[AssertionResult]:
-        checks = self.compile(playback)
-        holds, step_frame = _all_hold(checks), playback.frame_stepper()
-        for _ in range(self.max_frames):
-            if holds():
-                break
-            step_frame()
-        return _results_of_waiting(checks, self.max_frames)
+        return wait_for(self.compile(playback), playback.frame_stepper(), self.max_frames)
 
 
-class AlwaysStep(_CheckingStep, tag="always"):
+class AlwaysStep(CheckingStep, tag="always"):
     """Runs one frame, then checks, `frames` times. Fails at the first frame where `that` does not hold."""
 
     loops: ClassVar[bool] = True
@@ -107,7 +107,7 @@ class AlwaysStep(_CheckingStep, tag="always"):
         return [check.result() for check in checks]
 
 
-class FollowStep(_CheckingStep, tag="follow"):
+class FollowStep(CheckingStep, tag="follow"):
     """Like `until`, but before each frame copies the number at `source`, plus an offset and clamped, to `target`."""
 
     loops: ClassVar[bool] = True
@@ -184,6 +184,15 @@ class LoadSnapshotStep(Step, tag="load_snapshot"):
         return []
 
 
+def wait_for(checks: list[Check], step_frame: Callable[[], None], max_frames: int) -> list[AssertionResult]:
+    holds = _all_hold(checks)
+    for _ in range(max_frames):
+        if holds():
+            break
+        step_frame()
+    return _results_of_waiting(checks, max_frames)
+
+
 def _all_hold(checks: list[Check]) -> Callable[[], bool]:
     tests = [check.holds for check in checks]
 
@@ -232,7 +241,7 @@ def _step_type(command: Command) -> type[msgspec.Struct]:
     )
 
 
-STEP_TYPES: list[type] = [
+PLAIN_STEPS: list[Any] = [
     *map(_step_type, COMMANDS.values()),
     SaveSnapshotStep,
     LoadSnapshotStep,

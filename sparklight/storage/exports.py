@@ -85,7 +85,7 @@ def scenario_heading(game: Game, file: Path) -> dict[str, Any]:
 
 def as_step(command: Command) -> Step:
     names = (each.name for each in COMMANDS[command[1]].arguments)
-    return {"do": command[1], **dict(zip(names, command[2:], strict=True))}
+    return {"do": command[1], **dict(zip(names, command[2:], strict=False))}  # The last may be left out.
 
 
 def _hash_step(replay: Replay, digits: str) -> Step:

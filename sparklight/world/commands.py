@@ -112,6 +112,12 @@ def _press(driver: Driver, action: str, frames: int, value: float) -> None:
     _release(driver, action)
 
 
+@_command("rearm", "Makes an action that is held count as pressed again in the next frame.", _ACTION)
+def _rearm(driver: Driver, action: str) -> None:
+    if (core := getattr(driver.simulation, "_core", None)) is not None:  # Another engine finds its own presses.
+        core.rearm(action)
+
+
 @_command("set", "Replaces the value at a path.", _PATH, Argument("value", Any, "The new value."))
 def _set(driver: Driver, path: str, value: Any) -> None:
     driver.member("set")(path, value)

@@ -178,7 +178,7 @@ class System(Generic[_World]):
     def __reduce__(self) -> str | tuple[Any, ...]:
         name: str = getattr(self, "__qualname__", "")
         is_importable = getattr(sys.modules.get(self.__module__), name, None) is self
-        return name if is_importable else (System, (self.function, self.options))
+        return name if is_importable else (type(self), (self.function, self.options))
 
     @property
     def origin(self) -> tuple[str, int]:
@@ -187,6 +187,28 @@ class System(Generic[_World]):
 
     def failure(self, error: BaseException) -> SparklightError:
         return script_error(f"the system {self.name} raised", error, self.origin[0])
+
+
+class Answer(System[Any]):
+    """A function that a world runs when it is asked, and never in a step. It is declared and given as a system is."""
+
+    def __call__(self, world: Any, /, **arguments: Any) -> Any:
+        return self.function(world, **arguments)
+
+    def __repr__(self) -> str:
+        return f"<answer {self.name}>"
+
+    def failure(self, error: BaseException) -> SparklightError:
+        return script_error(f"the answer {self.name} raised", error, self.origin[0])
+
+
+def answer(function: Callable[..., object], /) -> Answer:
+    """Makes a function of the world, and of any keywords, the answer to `world.ask` with its name."""
+    declared = Answer(
+        function, {"name": None, "every": 1} | dict.fromkeys(("after_physics", "on_start", "while_paused"))
+    )
+    announce(sys._getframe(1), declared)
+    return declared
 
 
 @overload

@@ -31,7 +31,7 @@ from sparklight.world._views import Binding
 from sparklight.world.bindings import view_class
 from sparklight.world.built_in import BUILT_IN, BuiltIn
 from sparklight.world.containers import LiveCompound
-from sparklight.world.declarations import Declaration, ScriptDeclaration, System, declaration_of
+from sparklight.world.declarations import Answer, Declaration, ScriptDeclaration, System, declaration_of
 from sparklight.world.dimensions import DIMENSIONS, physics_of
 from sparklight.world.layouts import BACKDROP, BANKED_TIME, LEVEL
 from sparklight.world.scene import Scene
@@ -80,7 +80,10 @@ class Program:
             for file in recipe.scripts:
                 package.load(file)
             found = [*package.declared.values(), *recipe.systems, *recipe.components]
-            self.systems: list[System[Any]] = _unique("system", (each for each in found if isinstance(each, System)))
+            functions = [each for each in found if isinstance(each, System)]
+            self.systems: list[System[Any]] = _unique("system", (f for f in functions if not isinstance(f, Answer)))
+            answers: list[Answer] = _unique("answer", (each for each in functions if isinstance(each, Answer)))
+            self.answers = {each.name: each for each in answers}
             declarations = filter(None, map(declaration_of, found))
             own = _unique("class", (each for each in declarations if isinstance(each, ScriptDeclaration)))
             for declaration in own:

@@ -59,6 +59,8 @@ OPTIONAL_MEMBERS = {
     "snapshot": "snapshot()",
     "restore": "restore(snapshot)",
     "dump": "dump()",
+    "load_dump": "load_dump(dump)",
+    "ask": "ask(question, **arguments)",
     "render": "render(width, height)",
 }
 

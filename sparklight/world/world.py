@@ -23,6 +23,7 @@ from sparklight.world import (
     levels,
     loading,
     paths,
+    questions,
     snapshots,
     starts,
     stepping,
@@ -295,6 +296,10 @@ class World(PhysicsMethods, GameMethods):
         """Adds a `log` event, at the level `debug`, `info`, `warn` or `error`."""
         text = str(message)
         self._core.edit("log", (text, level), _events.emit, self._core, "log", None, {}, text, level)
+
+    def ask(self, question: str, /, **arguments: Any) -> Any:
+        """The JSON value that the `@sl.answer` of this name gives. It may not change the world."""
+        return questions.ask(self, question, arguments)
 
     def drawing(self, aim: Aim | None = None, ui: bool = False) -> Drawing | Scenery:
         """What there is to draw. It changes nothing. With `aim`, it may leave out what the picture will not show."""

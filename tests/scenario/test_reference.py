@@ -11,7 +11,7 @@ from sparklight.cli.run import command
 from sparklight.errors import CODES
 from sparklight.scenario import report
 from sparklight.scenario.assertions import AnyAssertion
-from sparklight.scenario.steps import STEP_TYPES
+from sparklight.scenario.requests import STEP_TYPES
 from sparklight.world.simulation import OPTIONAL_MEMBERS
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -3,7 +3,7 @@ import sys
 import pytest
 from scenario.scenario_support import Cart, at, counts, do, expect, frames, kind, play
 
-from sparklight.scenario.steps import STEP_TYPES
+from sparklight.scenario.requests import STEP_TYPES
 from sparklight.world.commands import COMMANDS, Driver
 
 PUSH = do("input", action="push", value=1)

@@ -38,7 +38,7 @@ class Controls:
 
     def apply(self, core: Core, devices: Devices) -> None:
         """Comes before each step."""
-        actions = dict.fromkeys(self._written, 0.0) | actions_of(devices, self._bindings_of(core))
+        actions = dict.fromkeys(self._written, 0.0) | actions_of(devices, self.bindings_of(core))
         for name, value in actions.items():
             if value != (core.action(name) if self._is_stale else self._written.get(name, 0)):
                 core.set_action(name, value, True)
@@ -49,10 +49,10 @@ class Controls:
         self._is_stale = True
 
     def binds(self, core: Core, button: str) -> bool:
-        bindings = self._bindings_of(core).values()
+        bindings = self.bindings_of(core).values()
         return any(button in each.get(side, ()) for each in bindings for side in ("positive", "negative"))
 
-    def _bindings_of(self, core: Core) -> Bindings:
+    def bindings_of(self, core: Core) -> Bindings:
         given = core.singles[LEVEL.name].read(core)["input"]
         if given != self._given:
             self._given, self._bindings = given, DEFAULT_BINDINGS | _sound_bindings(given)

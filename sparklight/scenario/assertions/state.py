@@ -1,7 +1,6 @@
 """Assertions about the world as it is now."""
 
 import copy
-import fnmatch
 import re
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -11,7 +10,16 @@ from msgspec import UNSET, Meta
 from sparklight.errors import SparklightError
 from sparklight.scenario.assertions.base import Assertion, Check
 from sparklight.scenario.fields import HASH_PATTERN, Count, NotNegative, Number, WorldPath
-from sparklight.scenario.operators import DEFAULT_TOLERANCE, ORDERINGS, NumberOp, Op, comparison, describe, is_number
+from sparklight.scenario.operators import (
+    DEFAULT_TOLERANCE,
+    ORDERINGS,
+    NumberOp,
+    Op,
+    comparison,
+    describe,
+    is_number,
+    name_test,
+)
 from sparklight.scenario.playback import Playback
 from sparklight.scenario.report import AssertionResult, show
 from sparklight.world.simulation import state_hash
@@ -96,7 +104,7 @@ class CountAssertion(Assertion, tag="count"):
 
     def _counter_by_name(self, playback: Playback) -> Callable[[], int]:
         entity_names = playback.member("entity_names")
-        matches = re.compile(fnmatch.translate(re.sub(r"[\[?]", r"[\g<0>]", self.name))).match
+        matches = name_test(self.name)
         counted: list[str] = []
         total = 0
 

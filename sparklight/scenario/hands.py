@@ -1,0 +1,73 @@
+"""Works a game's keys, mouse and pads from outside, and remembers which actions that holds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sparklight.game.controls.devices import Devices
+from sparklight.game.controls.mapping import Bindings, Controls, actions_of
+from sparklight.game.controls.names import MOUSE_AXES, MOUSE_X, MOUSE_Y
+from sparklight.world.commands import COMMANDS, Driver
+from sparklight.world.layouts import LEVEL
+
+Actions = dict[str, float]
+
+
+class Hands:
+    """What it holds stays held until frames run without it. It leaves alone the actions that were set by name."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver, self._controls = driver, Controls()
+        self._held: Actions = {}
+        self._held_at: dict[str, Actions] = {}  # By snapshot.
+        self._level: list[bytes] | None = None
+        self._bindings: Bindings = {}
+        self.was_used = False
+
+    def bindings(self) -> Bindings | None:
+        """The same object until the level changes. A game on another engine has none."""
+        if (core := getattr(self._driver.simulation, "_core", None)) is None:
+            return None
+        if (level := core.singles[LEVEL.name].copy_rows(0)) != self._level:
+            self._level, self._bindings = level, self._controls.bindings_of(core)
+        return self._bindings
+
+    def actions_of(self, devices: Devices) -> Actions:
+        """Those that are not 0. Without bindings, each key, button and axis is the action of its own name."""
+        if (bindings := self.bindings()) is not None:
+            actions = actions_of(devices, bindings)
+            del actions[MOUSE_X], actions[MOUSE_Y]
+        else:
+            pads = devices.pads.values()
+            actions = dict.fromkeys(sorted(devices.held.union(*(pad.held for pad in pads))), 1.0)
+            actions |= dict(zip(MOUSE_AXES, (*devices.movement, devices.wheel), strict=True))
+            actions |= {name: value for pad in pads for name, value in pad.axes.items() if value}
+        return {name: value for name, value in actions.items() if value}
+
+    def hold(self, actions: Actions) -> None:
+        """Lets go of all others."""
+        if actions or self._held:
+            set_action = self._driver.member("set_action")
+            for name, value in (dict.fromkeys(self._held, 0.0) | actions).items():
+                set_action(name, float(value))
+            self._held, self.was_used = dict(actions), True
+
+    def let_go(self) -> None:
+        self.hold({})
+
+    def press_anew(self, actions: Actions) -> None:
+        for name in actions:
+            COMMANDS["rearm"].handler(self._driver, name)
+
+    def lose_track(self) -> None:
+        """After a state from a file, in which any key may be down."""
+        self._held |= dict.fromkeys(self.bindings() or (), 1.0)
+
+    def heard(self, command: str, arguments: Mapping[str, Any]) -> None:
+        if command in ("input", "press", "release"):
+            self._held.pop(arguments["action"], None)
+        elif command == "snapshot":
+            self._held_at[arguments["name"]] = dict(self._held)
+        elif command == "restore":
+            self._held = dict(self._held_at[arguments["name"]])
+        elif command == "reset":
+            self._held = {}

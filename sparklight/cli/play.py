@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sparklight.cli.reporting import SEED, json_flag, out_flag, report, size_of
+from sparklight.cli.serve import allow_flag, port_flag, token_flag
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account
@@ -21,15 +22,22 @@ if TYPE_CHECKING:
 @click.option("--full-screen", "--fullscreen", is_flag=True, help="Start in full screen.")
 @click.option("--paused", is_flag=True, help="Start paused.")
 @click.option("--title", metavar="TEXT", help="Of the window, and of the folder of its save slots.")
+@port_flag
+@token_flag
+@allow_flag
 @out_flag
 @json_flag
-def command(path: str, always_json: bool, **flags: Any) -> None:
+def command(path: str, always_json: bool, port: int | None, token: str | None, allow: Any, **flags: Any) -> None:
     """Play a scene or a game's folder in a window, or watch a scenario or a replay. F1 lists the debug keys.
 
-    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs. 2: bad input, or no display.
+    With a port, other programs play it, as with `sparklight serve`.
+
+    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the port is in use.
+    2: bad input, or no display.
     """
 
-    def work(account: "Account", _: Any) -> tuple[Any, int]:
+    def work(account: "Account", streams: Any) -> tuple[Any, int]:
+        from sparklight.control.address import port_or_default
         from sparklight.window import launch
         from sparklight.window.settings import Settings
         from sparklight.world.arguments import absolute
@@ -40,7 +48,10 @@ def command(path: str, always_json: bool, **flags: Any) -> None:
         settings = Settings(**flags, debug=True, say=account.say)
         with launch.alone():
             show = launch.load(path, settings)
-            outcome = launch.run(show, settings)
+            if (chosen := port_or_default(port)) is None:
+                outcome = launch.run(show, settings)
+            else:
+                outcome = launch.run_driven(show, settings, chosen, token, allow, streams.text_output())
         error = outcome.error
         if error and not outcome.has_told_error:
             account.say(str(error))

@@ -50,7 +50,7 @@ def report(work: Callable[["Account", "Streams"], tuple[Any, int]], always_json:
         result, code = work(account, streams)
     except SparklightError as error:
         account.say(str(error))
-        result, code = {"passed": False, "error": {"code": error.code, "message": error.message}}, 2
+        result, code = {"passed": False, "error": {"code": error.code, "message": error.message}}, exit_code_of(error)
     except KeyboardInterrupt:
         streams.messages.write("Interrupted.\n")
         raise SystemExit(INTERRUPTED) from None
@@ -61,6 +61,11 @@ def report(work: Callable[["Account", "Streams"], tuple[Any, int]], always_json:
             streams.messages.write(f"E_SCENARIO_IO: cannot write the report to standard output: {error.strerror}\n")
             raise SystemExit(2) from None
     raise SystemExit(code)
+
+
+def exit_code_of(error: Any) -> int:
+    """A port in use is no fault of the input."""
+    return 1 if error.code == "E_BRIDGE_IO" else 2
 
 
 def size_of(text: str) -> tuple[int, int]:

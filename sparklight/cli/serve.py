@@ -1,12 +1,10 @@
 """`sparklight serve`."""
 
-import json
-from contextlib import closing, suppress
-from typing import Any
+from contextlib import closing
 
 import click
 
-from sparklight.cli.reporting import INTERRUPTED, SEED
+from sparklight.cli.reporting import INTERRUPTED, SEED, exit_code_of
 
 port_flag = click.option("--port", type=click.IntRange(0, 65535), metavar="P", help="By default, $SPARKLIGHT_BRIDGE.")
 token_flag = click.option("--token", metavar="SECRET", help="A shared secret; by default, $SPARKLIGHT_BRIDGE_TOKEN.")
@@ -17,11 +15,6 @@ allow_flag = click.option(
     metavar="DIR",
     help="Lets a driver write under DIR too.",
 )
-
-
-def announce(streams: Any, port: int) -> None:
-    with suppress(OSError):
-        print(json.dumps({"port": port}), file=streams.text_output(), flush=True)
 
 
 @click.command("serve")
@@ -39,7 +32,7 @@ def command(scene: str, port: int | None, seed: int, token: str | None, allow: t
     """
     from sparklight.cli.account import Account
     from sparklight.cli.streams import Streams
-    from sparklight.control.address import port_or_default, token_or_default
+    from sparklight.control.address import announce, port_or_default, token_or_default
     from sparklight.control.server import Server
     from sparklight.control.session import Session
     from sparklight.errors import SparklightError
@@ -48,10 +41,10 @@ def command(scene: str, port: int | None, seed: int, token: str | None, allow: t
     try:
         session = Session.open(scene, seed, allow)
         with closing(Server(port_or_default(port) or 0, token_or_default(token))) as server:
-            announce(streams, server.port)
+            announce(server.port, streams.text_output())
             server.serve(session)
     except SparklightError as error:
         Account(streams.messages).say(str(error))
-        raise SystemExit(1 if error.code == "E_BRIDGE_IO" else 2) from None
+        raise SystemExit(exit_code_of(error)) from None
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None

@@ -1,6 +1,8 @@
 """Where a bridge listens, and its secret."""
 
 import os
+from contextlib import suppress
+from typing import TextIO
 
 from sparklight.errors import SparklightError
 
@@ -19,6 +21,11 @@ def port_or_default(port: int | None) -> int | None:
     if text and not (text.isascii() and text.isdigit() and len(text) <= 5 and int(text) <= 65535):
         raise SparklightError("E_BAD_VALUE", f"{PORT_VARIABLE} must be a port, from 0 to 65535, not {text!r}")
     return int(text) if text else None
+
+
+def announce(port: int, output: TextIO) -> None:
+    with suppress(OSError):  # Nobody may be reading.
+        print(f'{{"port": {port}}}', file=output, flush=True)
 
 
 def token_or_default(token: str | None) -> str | None:

@@ -80,6 +80,10 @@ class Session:
         self.is_over |= op == "quit"
         return {"ok": True, **reply, **self._warnings()}
 
+    def stop(self) -> None:
+        """From `each_frame`: ends the request and the session, as if the game had quit."""
+        raise _GameQuit
+
     def _run(self, step: Step) -> Reply:
         playback = self.playback
         self._check(step)

@@ -3,12 +3,14 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
+from sparklight.control.address import announce, port_or_default, token_or_default
 from sparklight.errors import SparklightError
 from sparklight.render import arguments
 from sparklight.storage.container import REPLAY, format_of
@@ -53,7 +55,7 @@ def play(
     """Plays in a window until it closes or the game quits, and returns the world as it ended.
 
     It takes a World, a scene as a dict, or the path of a scene, a game's folder, a scenario or a replay.
-    `debug` turns on the debug keys and the reloading of scripts.
+    `debug` turns on the debug keys and the reloading of scripts. If SPARKLIGHT_BRIDGE is set, the bridge plays it.
     """
     if title is not None and (not isinstance(title, str) or not title.isprintable()):
         raise arguments.bad_value("title", "a line of text", title)
@@ -67,7 +69,7 @@ def play(
     settings = Settings(title, debug, frames, file, renderer, checked_size(size), full_screen)
     with alone():
         show = load(scene_or_world, settings)
-        outcome = run(show, settings)
+        outcome = run(show, settings) if (port := port_or_default(None)) is None else run_driven(show, settings, port)
     if outcome.error and not outcome.has_told_error:
         raise outcome.error
     return show.world
@@ -161,3 +163,23 @@ def run(show: Show, settings: Settings) -> Outcome:
             error = raised
     standing = viewer.notices.first_error()
     return Outcome(viewer.steps, viewer.screen.adapter, viewer.recorder.files, error or standing, error is None)
+
+
+def run_driven(
+    show: Show,
+    settings: Settings,
+    port: int,
+    token: str | None = None,
+    allowed: Iterable[str] = (),
+    output: TextIO | None = None,
+) -> Outcome:
+    """Lets the bridge's drivers play, in place of a person. The port is announced on `output`."""
+    from sparklight.control.server import Server
+    from sparklight.window.driving import drive
+
+    if show.run:
+        raise SparklightError("E_BAD_VALUE", "the bridge plays a scene, and not a scenario or a replay")
+    with closing(Server(port, token_or_default(token))) as server:
+        ready = partial(announce, server.port, output or sys.stdout)
+        driven = show._replace(run=partial(drive, server=server, allowed=allowed, ready=ready))
+        return run(driven, replace(settings, debug=False, paused=False))

@@ -77,6 +77,19 @@ class Viewer:
             self._listen()
         raise Closed
 
+    def stand_still(self) -> None:
+        """Draws the world as it is now, and listens, once. Raises Closed."""
+        if self._display.is_closing or self.steps == self.settings.frames:
+            raise Closed
+        self._smoother.cut_to(self.world)
+        self._draw(1)
+        self._listen()
+        self._pace.rest()
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return self._display.pixels
+
     def devices(self) -> Devices:
         """For the step that is due. The free camera takes the keyboard and the mouse."""
         if self._flying is not None:

@@ -16,7 +16,7 @@ def state_after(folder, steps, **state):
 
 
 def test_every_command_is_a_step():
-    own = {"save_snapshot", "load_snapshot", "until", "always", "follow", "assert"}
+    own = {"save_snapshot", "load_snapshot", "until", "always", "follow", "assert", "keys", "command"}
     assert {step.__struct_config__.tag for step in STEP_TYPES} == {*COMMANDS, *own}
 
 

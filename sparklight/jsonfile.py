@@ -186,6 +186,8 @@ def _parse_strict(text: str) -> Any:
 
 def _too_deep(data: bytes) -> bool:
     """Whether brackets outside strings nest past the limit. Each pass peels the innermost level."""
+    if len(data) < 4096 and data.count(b"[") + data.count(b"{") <= MAX_DEPTH:
+        return False
     marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
     brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
     for _ in range(MAX_DEPTH):

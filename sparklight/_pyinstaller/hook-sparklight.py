@@ -4,7 +4,9 @@ from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, co
 
 from sparklight._pyinstaller import IMPORTED_BY_EXTENSIONS
 
-_TOOLS = tuple(f"sparklight.{name}" for name in ("__main__", "_pyinstaller", "cli", "harness", "run", "template"))
+_TOOLS = tuple(
+    f"sparklight.{name}" for name in ("__main__", "_pyinstaller", "cli", "control.mcp", "harness", "run", "template")
+)
 
 # The engine imports its kernels and features by name, PyOpenGL its platform, and miniaudio's binary its cffi.
 hiddenimports = [
@@ -13,6 +15,6 @@ hiddenimports = [
     *IMPORTED_BY_EXTENSIONS,
     "_cffi_backend",
 ]
-excludedimports = ["dask", "distributed", "sparklight.cli", "sparklight.harness"]
+excludedimports = ["dask", "distributed", "sparklight.cli", "sparklight.harness", "mcp"]
 datas = collect_data_files("sparklight", includes=["**/*.glsl", "**/*.png", "**/*.txt"], excludes=["template"])
 binaries = collect_dynamic_libs("glfw")

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from functools import partial
 from typing import Any
 
 import anyio
@@ -32,8 +33,8 @@ async def _serve(tools: Tools) -> None:
         return types.ListToolsResult(tools=[_tool(name, schema) for name, schema in schemas().items()])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        call = tools.call, params.name, params.arguments or {}
-        reply, pictures = await anyio.to_thread.run_sync(*call, limiter=one_at_a_time)
+        call = partial(tools.call, params.name, params.arguments or {})
+        reply, pictures = await anyio.to_thread.run_sync(call, limiter=one_at_a_time)
         content: list[types.ContentBlock] = [types.TextContent(type="text", text=json.dumps(reply))]
         for picture in pictures:
             content.append(

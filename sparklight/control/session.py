@@ -115,10 +115,11 @@ class Session:
 
     def _check(self, step: Step) -> None:
         """All that can be refused is refused before anything changes."""
-        playback, frames = self.playback, step.most_frames()
+        playback = self.playback
+        frames: float | None = step.most_frames()
         if frames is None:
             frames = getattr(step, "seconds", 0) / getattr(playback.simulation, "dt", 1 / 60)
-        if frames > MOST_FRAMES:
+        if (frames or 0) > MOST_FRAMES:
             raise SparklightError("E_LIMIT", f"a request runs at most {MOST_FRAMES:,} steps")
         for assertion in step.assertions():
             if getattr(assertion, "clock", None) == "cpu":

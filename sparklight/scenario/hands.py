@@ -5,7 +5,7 @@ from typing import Any
 
 from sparklight.game.controls.devices import Devices
 from sparklight.game.controls.mapping import Bindings, Controls, actions_of
-from sparklight.game.controls.names import MOUSE_AXES, MOUSE_X, MOUSE_Y
+from sparklight.game.controls.names import MOUSE_AXES
 from sparklight.world.commands import COMMANDS, Driver
 from sparklight.world.layouts import LEVEL
 
@@ -21,6 +21,7 @@ class Hands:
         self._held_at: dict[str, Actions] = {}  # By snapshot.
         self._level: list[bytes] | None = None
         self._bindings: Bindings = {}
+        self._last: tuple[Devices | None, Actions] = None, {}
         self.was_used = False
 
     def bindings(self) -> Bindings | None:
@@ -28,20 +29,16 @@ class Hands:
         if (core := getattr(self._driver.simulation, "_core", None)) is None:
             return None
         if (level := core.singles[LEVEL.name].copy_rows(0)) != self._level:
-            self._level, self._bindings = level, self._controls.bindings_of(core)
+            self._level, self._bindings, self._last = level, self._controls.bindings_of(core), (None, {})
         return self._bindings
 
     def actions_of(self, devices: Devices) -> Actions:
-        """Those that are not 0. Without bindings, each key, button and axis is the action of its own name."""
-        if (bindings := self.bindings()) is not None:
-            actions = actions_of(devices, bindings)
-            del actions[MOUSE_X], actions[MOUSE_Y]
-        else:
-            pads = devices.pads.values()
-            actions = dict.fromkeys(sorted(devices.held.union(*(pad.held for pad in pads))), 1.0)
-            actions |= dict(zip(MOUSE_AXES, (*devices.movement, devices.wheel), strict=True))
-            actions |= {name: value for pad in pads for name, value in pad.axes.items() if value}
-        return {name: value for name, value in actions.items() if value}
+        """Those that are not 0."""
+        bindings = self.bindings()
+        if self._last[0] != devices:  # A driver mostly holds the same from one request to the next.
+            actions = _by_own_names(devices) if bindings is None else actions_of(devices, bindings)
+            self._last = devices, {name: value for name, value in actions.items() if value}
+        return self._last[1]
 
     def hold(self, actions: Actions) -> None:
         """Lets go of all others."""
@@ -71,3 +68,10 @@ class Hands:
             self._held = dict(self._held_at[arguments["name"]])
         elif command == "reset":
             self._held = {}
+
+
+def _by_own_names(devices: Devices) -> Actions:
+    pads = devices.pads.values()
+    actions = dict.fromkeys(sorted(devices.held.union(*(pad.held for pad in pads))), 1.0)
+    actions |= dict(zip(MOUSE_AXES, (*devices.movement, devices.wheel), strict=True))
+    return actions | {name: value for pad in pads for name, value in pad.axes.items() if value}

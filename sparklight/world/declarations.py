@@ -192,7 +192,7 @@ class System(Generic[_World]):
 class Answer(System[Any]):
     """A function that a world runs when it is asked, and never in a step. It is declared and given as a system is."""
 
-    def __call__(self, world: Any, /, **arguments: Any) -> Any:
+    def __call__(self, world: Any, **arguments: Any) -> Any:
         return self.function(world, **arguments)
 
     def __repr__(self) -> str:

@@ -48,7 +48,7 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
         settings = Settings(**flags, debug=True, say=account.say)
         with launch.alone():
             show = launch.load(path, settings)
-            if (chosen := port_or_default(port)) is None:
+            if (chosen := port if show.run else port_or_default(port)) is None:
                 outcome = launch.run(show, settings)
             else:
                 outcome = launch.run_driven(show, settings, chosen, token, allow, streams.text_output())

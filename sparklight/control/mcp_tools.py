@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from importlib import invalidate_caches
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, NamedTuple
@@ -14,6 +15,7 @@ from msgspec import Meta
 from sparklight.control.client import Bridge, BridgeError
 from sparklight.control.session import Folders, Session, refusal
 from sparklight.errors import SparklightError
+from sparklight.files import resolve
 from sparklight.jsonfile import suggest
 from sparklight.scenario.document import MAX_SEED
 from sparklight.scenario.fields import Model
@@ -98,6 +100,7 @@ class Tools:
             except msgspec.ValidationError as error:
                 raise SparklightError("E_BRIDGE_REQUEST", f"{name}: {error}") from None
             if isinstance(request, OpenGame):
+                _forget_modules(request.path)
                 self._session = Session.open(request.path, request.seed, self._allowed)
                 return Result(self._answer("hello", {}), [])
             return _ran(request, is_full)
@@ -112,9 +115,7 @@ class Tools:
 
     def _answer(self, op: str, fields: dict[str, Any]) -> Reply:
         if self._session is not None:
-            reply = self._session.answer(op, fields)
-            self._session = None if self._session.is_over else self._session
-            return reply
+            return self._session.answer(op, fields)
         if self._port is None:
             raise SparklightError("E_BRIDGE_REQUEST", "no game is open; call open_game")
         if op in ("screenshot", "export") or op.startswith(("save_", "load_snapshot", "load_world")):
@@ -130,6 +131,18 @@ class Tools:
             reply = self._answer("screenshot", {"path": str(Path(folder, "now.png"))} | fields)
             pictures = [_png(reply["path"])] if reply["ok"] else []
         return Result({key: each for key, each in reply.items() if key != "path" or key in fields}, pictures)
+
+
+def _forget_modules(factory: str) -> None:
+    """So that a factory's file and its neighbours are read anew, as a scene's scripts are. An agent edits them."""
+    if not (file := factory.rpartition(":")[0]).endswith(".py"):
+        return
+    folder = resolve(Path.cwd(), file).parent
+    for name, module in sys.modules.copy().items():
+        top, source = name.partition(".")[0], Path(getattr(module, "__dict__", {}).get("__file__") or "")
+        if top not in ("__main__", "sparklight") and (source.parent == folder or source.is_relative_to(folder / top)):
+            sys.modules.pop(name, None)
+    invalidate_caches()
 
 
 def _png(path: str) -> bytes:

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from sparklight.control.fence import Fence
-from sparklight.control.transcript import Transcript
+from sparklight.control.transcript import Transcript, only_frames
 from sparklight.errors import SparklightError
 from sparklight.game.controls.names import QUIT
 from sparklight.scenario.assertions.events import NoErrorsAssertion
@@ -20,6 +20,7 @@ from sparklight.scenario.steps import Step
 from sparklight.storage import factories
 from sparklight.storage.game import Game
 from sparklight.storage.game_folder import scene_at
+from sparklight.storage.histories import History
 from sparklight.storage.stand_ins import Diary, StandIn
 from sparklight.world import World
 from sparklight.world.arguments import absolute
@@ -46,7 +47,10 @@ class Session:
         """`game` is needed for what is not a World."""
         if not isinstance(simulation, World):
             simulation = StandIn(simulation, Diary(simulation))
-        options, self._transcript = Options(), Transcript()
+        is_untouched = not isinstance(simulation, World) or (
+            not simulation.frame and History.of(simulation) == (None, [])
+        )
+        options, self._transcript = Options(), Transcript(game is not None or is_untouched)
         playback = Playback(simulation, options, goldens=Path("goldens", _NAME).absolute(), folder=options.out / _NAME)
         playback.places, playback.steps_so_far = Fence(allowed), self._transcript.steps
         playback.after_frame = self._after_frame
@@ -54,7 +58,7 @@ class Session:
             playback.game = lambda: game
         playback.events.keep_many()
         NoErrorsAssertion().prepare(playback)
-        self.playback, self.is_over = playback, False
+        self.playback, self.is_over, self._quits = playback, False, 0
         self.each_frame: Callable[[], None] = lambda: None
 
     @classmethod
@@ -75,6 +79,8 @@ class Session:
                     return self._run(request)
                 reply = request.answer(self.playback)
                 self._transcript.add_op(op, request, reply)
+                for file in self._transcript.changed_files() if op == "export" else ():
+                    self.playback.warn(f"the scenario loads {file}, which has changed since it was loaded here")
         except SparklightError as error:
             return refusal(error)
         self.is_over |= op == "quit"
@@ -87,27 +93,31 @@ class Session:
     def _run(self, step: Step) -> Reply:
         playback = self.playback
         self._check(step)
+        self._quits = playback.events.counts.get(QUIT, 0)  # Over MCP, a game that has quit can be played on.
         first_frame, first_event, started = playback.frames_run, playback.events.total, perf_counter()
         outcomes: list[AssertionResult] = []
         reply: Reply = {"ok": True}
+        runs_frames = step.do in _RUN_FRAMES
         try:
             with coded_errors():
                 outcomes = step.run(playback)
         except _GameQuit:
             self.is_over, reply = True, {"ok": True, "quit": True, "quit_at": playback.frame}
         except SparklightError as error:
-            if step.do not in _RUN_FRAMES:
+            if not runs_frames:
                 raise
             reply = refusal(error)
         frames, milliseconds = playback.frames_run - first_frame, 1000 * (perf_counter() - started)
         if outcomes:
             reply = _verdict(outcomes)
+        if step.do == "follow" and frames and playback.last_to_steer is not step:
+            step = only_frames(frames)  # In a scenario, one that never wrote is an error.
         if reply.get("code") == "E_SCRIPT":
             self._transcript.add_broken(step, frames, playback.frame)
-        elif reply["ok"] or frames or outcomes or step.do in ("until", "always", "follow"):
-            self._transcript.add_step(step, frames, reply["ok"], playback.frame)
+        elif reply["ok"] or frames:
+            self._transcript.add_step(step, frames, reply["ok"] and "quit" not in reply, playback.frame)
         reply |= standing(playback)
-        if step.do in _RUN_FRAMES:
+        if runs_frames:
             events, lost = playback.events.since(first_event)
             reply |= {"frames": frames, "ms": round(milliseconds, 3), "events": [each.as_dict() for each in events]}
             reply |= {"events_lost": lost} if lost else {}
@@ -124,11 +134,15 @@ class Session:
         for assertion in step.assertions():
             if getattr(assertion, "clock", None) == "cpu":
                 raise SparklightError("E_BRIDGE_REQUEST", "the bridge times frames only by the wall clock")
+            if assertion.kind == "deterministic":
+                raise SparklightError(
+                    "E_BRIDGE_REQUEST", "`deterministic` needs a scenario; export one, and check that"
+                )
             assertion.prepare(playback)
 
     def _after_frame(self) -> None:
         self.each_frame()
-        if QUIT in self.playback.events.counts:
+        if self.playback.events.counts.get(QUIT, 0) > self._quits:
             raise _GameQuit
 
     def _warnings(self) -> Reply:

@@ -1,6 +1,7 @@
 """The requests that changed the game, as steps that repeat them."""
 
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,24 +15,32 @@ from sparklight.scenario.steps import PLAIN_STEPS, FollowStep, Step
 
 MOST_STEPS = 1_000_000
 
-_FRAMES = next(each for each in PLAIN_STEPS if each.__struct_config__.tag == "step")
+_PLAIN = {each.__struct_config__.tag: each for each in PLAIN_STEPS}
+_SAVES = ("save_snapshot", "save_world")
 _JUMPS = ("restore", "reset", "load_snapshot", "load_world")
 
 
 class Transcript:
-    def __init__(self) -> None:
+    def __init__(self, is_from_start: bool = True) -> None:
         self._steps: list[Step] = []
+        self._is_from_start = is_from_start
         self._is_full = False
         self._unspoilt: tuple[int, list[Step]] | None = None  # How it would end without the frames that raised.
         self._saved: dict[str, tuple[str, int]] = {}  # By file: its name in the scenario, and when it was written.
+        self._borrowed: set[tuple[str, int]] = set()  # The files from elsewhere that were loaded.
 
     def steps(self) -> list[Step]:
+        if not self._is_from_start:
+            advice = "serve a factory that does that, such as game.py:make"
+            raise SparklightError("E_BAD_VALUE", f"a scenario cannot repeat what Python did to this world; {advice}")
         if self._is_full:
             raise SparklightError("E_LIMIT", f"more than {MOST_STEPS:,} steps have been driven, too many to export")
         return self._steps
 
     def add_step(self, step: Step, frames: int, has_passed: bool, frame: int) -> None:
         """`frames` were run by it, up to `frame`. A check that failed is left out, and only its frames are kept."""
+        if self._unspoilt and step.do == "assert":  # The scenario would not get here.
+            return
         is_repeatable = has_passed and not any(each.kind in UNREPEATABLE for each in step.assertions())
         for each in [step] if is_repeatable else _frames_of(step, frames, frame):
             self._add(each)
@@ -44,13 +53,21 @@ class Transcript:
     def add_op(self, name: str, op: Op, reply: Reply) -> None:
         if isinstance(op, Tell):
             self._add(CommandStep(name, {"message": op.message} | ({"target": op.target} if op.target else {})))
-        elif name in ("save_snapshot", "save_world"):  # The scenario saves its own copy, so it needs no file.
+        elif name in _SAVES and self._unspoilt:
+            self._saved.pop(reply["path"], None)
+        elif name in _SAVES:  # The scenario saves its own copy, so it needs no file.
             own = f"{len(self._steps)}-{Path(reply['path']).name}"
             self._saved[reply["path"]] = own, _written_at(reply["path"])
             self._add(CommandStep(name, {"path": own}))
         elif op.changes_state:
             own, written_at = self._saved.get(reply["path"], ("", -1))
-            self._add(CommandStep(name, {"path": own if written_at == _written_at(reply["path"]) else reply["path"]}))
+            if written_at != _written_at(reply["path"]):
+                self._borrowed.add((own := reply["path"], _written_at(reply["path"])))
+            self._add(CommandStep(name, {"path": own}))
+
+    def changed_files(self) -> list[str]:
+        """Those that the scenario loads, and that are no longer what was loaded."""
+        return sorted({path for path, then in self._borrowed if not Path(path).is_file() or _written_at(path) != then})
 
     def _add(self, step: Step) -> None:
         if self._unspoilt and getattr(step, "op", step.do) in _JUMPS:
@@ -64,6 +81,11 @@ class Transcript:
             self._is_full = True
 
 
+def only_frames(frames: int) -> Step:
+    step: Step = _PLAIN["step"](frames=frames)
+    return step
+
+
 def _written_at(path: str) -> int:
     return Path(path).stat().st_mtime_ns
 
@@ -73,9 +95,9 @@ def _frames_of(step: Step, frames: int, frame: int) -> list[Step]:
         return [replace(step, n=frames, frames=None, until=None)] if frames else []
     if isinstance(step, FollowStep):
         return [replace(step, until=FrameAssertion("ge", frame), max_frames=frames)]
-    if step.do in ("press", "advance"):
-        return [step]
-    return [] if step.do == "assert" else [_FRAMES(frames=frames)]  # Even no frames let go of the keys.
+    pressed: Any = step
+    held = [_PLAIN["input"](action=pressed.action, value=pressed.value)] if step.do == "press" else []
+    return held + [only_frames(frames)] * bool(frames)
 
 
 def _joined(first: Step, second: Step) -> Step | None:

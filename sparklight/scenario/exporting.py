@@ -32,5 +32,7 @@ def write(playback: Playback, file: Path) -> int:
                 plain["path"] = relative(Path(plain["path"]), file.parent)
         steps.append(plain)
     pin = {"kind": "hash", "equals": state_hash(playback.simulation), "sim_version": SIM_VERSION}
-    write_scenario(scenario_heading(game, file) | {"steps": [*steps, {"do": "assert", "that": pin}]}, file)
-    return len(steps) + 1
+    if pin["equals"]:  # A game on another engine may have none to give.
+        steps.append({"do": "assert", "that": pin})
+    write_scenario(scenario_heading(game, file) | {"steps": steps}, file)
+    return len(steps)

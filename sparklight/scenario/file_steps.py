@@ -8,8 +8,9 @@ from sparklight.storage.snapshot_files import SnapshotFile, write_snapshot
 
 
 def save(playback: Playback, path: str) -> None:
-    file = inside(playback.folder, path)
+    file = playback.places.to_write(path, "snapshot")
     write_snapshot(playback.simulation, playback.game(), file)
+    playback.hands.saved(file)
     playback.saved[file] = playback.member("snapshot")()
 
 
@@ -21,7 +22,7 @@ def load(playback: Playback, path: str) -> None:
     else:
         pour(playback, file)
     if playback.hands.was_used:
-        playback.hands.lose_track()
+        playback.hands.loaded(file)
 
 
 def pour(playback: Playback, file: Path) -> None:

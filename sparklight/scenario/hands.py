@@ -1,8 +1,10 @@
 """Works a game's keys, mouse and pads from outside, and remembers which actions that holds."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from sparklight.errors import SparklightError
 from sparklight.game.controls.devices import Devices
 from sparklight.game.controls.mapping import Bindings, Controls, actions_of
 from sparklight.game.controls.names import MOUSE_AXES
@@ -19,6 +21,7 @@ class Hands:
         self._driver, self._controls = driver, Controls()
         self._held: Actions = {}
         self._held_at: dict[str, Actions] = {}  # By snapshot.
+        self._held_in: dict[tuple[Path, int], Actions] = {}  # By file, and when it was written.
         self._level: list[bytes] | None = None
         self._bindings: Bindings = {}
         self._last: tuple[Devices | None, Actions] = None, {}
@@ -40,12 +43,21 @@ class Hands:
             self._last = devices, {name: value for name, value in actions.items() if value}
         return self._last[1]
 
+    @property
+    def is_holding(self) -> bool:
+        return bool(self._held)
+
     def hold(self, actions: Actions) -> None:
-        """Lets go of all others."""
+        """Lets go of all others. If the game refuses one, it holds what it did before."""
         if actions or self._held:
-            set_action = self._driver.member("set_action")
-            for name, value in (dict.fromkeys(self._held, 0.0) | actions).items():
-                set_action(name, float(value))
+            set_action, wanted = self._driver.member("set_action"), dict.fromkeys(self._held, 0.0) | actions
+            for done, (name, value) in enumerate(wanted.items()):
+                try:
+                    set_action(name, float(value))
+                except Exception as error:  # A game on another engine may know only some.
+                    for earlier in list(wanted)[:done]:
+                        set_action(earlier, float(self._held.get(earlier, 0)))
+                    raise SparklightError("E_BAD_VALUE", f'the game refused the action "{name}": {error!r}') from error
             self._held, self.was_used = dict(actions), True
 
     def let_go(self) -> None:
@@ -55,13 +67,21 @@ class Hands:
         for name in actions:
             COMMANDS["rearm"].handler(self._driver, name)
 
-    def lose_track(self) -> None:
-        """After a state from a file, in which any key may be down."""
-        self._held |= dict.fromkeys(self.bindings() or (), 1.0)
+    def saved(self, file: Path) -> None:
+        self._held_in[file, file.stat().st_mtime_ns] = dict(self._held)
+
+    def loaded(self, file: Path) -> None:
+        """In a file from elsewhere, any key may be down."""
+        held = self._held_in.get((file, file.stat().st_mtime_ns))
+        self._held = self._held | dict.fromkeys(self.bindings() or (), 1.0) if held is None else dict(held)
 
     def heard(self, command: str, arguments: Mapping[str, Any]) -> None:
         if command in ("input", "press", "release"):
             self._held.pop(arguments["action"], None)
+        elif command in ("set", "patch") and arguments["path"].startswith("/input/"):
+            self._held.pop(arguments["path"].removeprefix("/input/").replace("~1", "/").replace("~0", "~"), None)
+        elif command in ("set", "patch") and arguments["path"] == "/input":
+            self._held = {name: each for name, each in self._held.items() if name not in (arguments.get("value") or ())}
         elif command == "snapshot":
             self._held_at[arguments["name"]] = dict(self._held)
         elif command == "restore":

@@ -116,6 +116,8 @@ class SaveSnapshot(Op):
     def answer(self, playback: Playback) -> Reply:
         file = playback.places.to_write(self.path, "snapshot")
         write_snapshot(playback.simulation, playback.game(), file)
+        playback.saved.pop(file, None)
+        playback.hands.saved(file)
         return {"path": str(file), **standing(playback)}
 
 
@@ -131,6 +133,7 @@ class SaveWorld(Op):
             write_atomic(file, data)
         except OSError as error:
             raise SparklightError("E_BRIDGE_IO", f"cannot write {file}: {error.strerror or error}") from None
+        playback.hands.saved(file)
         return {"path": str(file), **standing(playback)}
 
 
@@ -142,8 +145,15 @@ class _Load(Op):
         raise NotImplementedError
 
     def answer(self, playback: Playback) -> Reply:
-        self.pour(playback, file := playback.places.to_read(self.path))
-        playback.hands.lose_track()
+        simulation, file = playback.simulation, playback.places.to_read(self.path)
+        digits, before = state_hash(simulation), getattr(simulation, "snapshot", lambda: None)()
+        try:
+            self.pour(playback, file)
+        except Exception:
+            if before is not None and state_hash(simulation) != digits:  # Some faults show only once it is loaded.
+                playback.member("restore")(before)
+            raise
+        playback.hands.loaded(file)
         return {"path": str(file), **standing(playback)}
 
 

@@ -49,6 +49,7 @@ class Playback(Driver):
         self.game: Callable[[], Game] = lambda: Game.of_world(unwrapped(simulation))  # type: ignore[arg-type]
         self.saved: dict[Path, Any] = {}  # The states that went into snapshot files.
         self.hands = Hands(self)
+        self.last_to_steer: object = None  # The last `follow` that wrote.
         self.places: Places = OutputFolder(folder)
         self.steps_so_far: Callable[[], Sequence[Any]] = tuple  # What `export` writes.
         self.window_size: Callable[[], tuple[int, int]] | None = None
@@ -66,8 +67,6 @@ class Playback(Driver):
 
     def frame_stepper(self, keeps_keys: bool = False) -> Callable[[], None]:
         """A function that runs and records one frame. This is the runner's hot path, so all it uses is bound here."""
-        if not keeps_keys:
-            self.hands.let_go()
         step = self._step if self.cpu_seconds is None else self._step_on_cpu_clock
         last_events: Callable[[], Sequence[SimulationEvent]] = getattr(self.simulation, "events", tuple)
         keep_hash, keep_time, keep_events = self.hashes.append, self.wall_seconds.append, self.events.add
@@ -92,7 +91,13 @@ class Playback(Driver):
             if self.after_frame:
                 self.after_frame()
 
-        return step_frame if self.frame_limit is None and self.after_frame is None else step_frame_with_extras
+        chosen = step_frame if self.frame_limit is None and self.after_frame is None else step_frame_with_extras
+
+        def let_go_and_step() -> None:  # Not sooner, so that a step that runs no frame changes nothing.
+            self.hands.let_go()
+            chosen()
+
+        return let_go_and_step if self.hands.is_holding and not keeps_keys else chosen
 
     def step(self, frames: int) -> None:
         step_frame = self.frame_stepper()

@@ -113,7 +113,8 @@ def _problems(error: Any) -> Iterator[tuple[str, str]]:
         known = list(error.schema["properties"])
         for key in value:
             if key not in known:
-                hint = suggest(key, known) or f"; the keys here are {', '.join(known)}"
+                others = f"; the keys here are {', '.join(known)}" if known else "; it takes none"
+                hint = suggest(key, known) or others
                 yield path + pointer(key), f"unknown key {show(key, 60)}{hint}"
     elif keyword == "required":
         yield from ((path, f'"{key}" is missing') for key in limit if key not in value)

@@ -41,6 +41,8 @@ class Step(Model, tag_field="do"):
     def run(self, playback: Playback) -> list[AssertionResult]:
         """Returns the results of the step's assertions. Raises if the step itself cannot be done."""
         given = {name: value for name, value in msgspec.structs.asdict(self).items() if value is not UNSET}
+        if self.do == "press":  # Its frames let go of the keys, which must not undo it.
+            playback.hands.heard(self.do, given)
         COMMANDS[self.do].handler(playback, **given)
         playback.hands.heard(self.do, given)
         return []
@@ -136,6 +138,9 @@ class FollowStep(CheckingStep, tag="follow"):
                 break
             try:
                 steer(index)
+                if not has_steered:
+                    playback.last_to_steer = self
+                    playback.hands.heard("set", {"path": self.target})
                 has_steered, absence = True, None
             except SparklightError as error:
                 if error.code != "E_PATH_NOT_FOUND":

@@ -48,7 +48,8 @@ def _turn_to(folder: Path) -> None:
     if _games and next(reversed(_games)) == folder:
         return
     for other, put_away in _games.items():
-        for name, module in list(sys.modules.items()) if other != folder else ():
+        # Listing its items in place could collect a world, which takes its scripts out of it.
+        for name, module in sys.modules.copy().items() if other != folder else ():
             top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__")
             is_theirs = file and (Path(file) == other / f"{top}.py" or Path(file).is_relative_to(other / top))
             if is_theirs and top != "__main__" and ((folder / f"{top}.py").exists() or (folder / top).is_dir()):

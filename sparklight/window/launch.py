@@ -55,7 +55,7 @@ def play(
     """Plays in a window until it closes or the game quits, and returns the world as it ended.
 
     It takes a World, a scene as a dict, or the path of a scene, a game's folder, a scenario or a replay.
-    `debug` turns on the debug keys and the reloading of scripts. If SPARKLIGHT_BRIDGE is set, the bridge plays it.
+    `debug` turns on the debug keys and the reloading of scripts. If SPARKLIGHT_BRIDGE is set, the bridge plays a scene.
     """
     if title is not None and (not isinstance(title, str) or not title.isprintable()):
         raise arguments.bad_value("title", "a line of text", title)
@@ -69,7 +69,8 @@ def play(
     settings = Settings(title, debug, frames, file, renderer, checked_size(size), full_screen)
     with alone():
         show = load(scene_or_world, settings)
-        outcome = run(show, settings) if (port := port_or_default(None)) is None else run_driven(show, settings, port)
+        port = None if show.run else port_or_default(None)
+        outcome = run(show, settings) if port is None else run_driven(show, settings, port)
     if outcome.error and not outcome.has_told_error:
         raise outcome.error
     return show.world

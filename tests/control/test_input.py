@@ -2,6 +2,8 @@ import pytest
 
 import sparklight as sl
 
+AT_TWO = {"kind": "frame", "op": "eq", "value": 2}
+
 
 def tally(ask):
     return ask("get", path="/resources/Tally")["value"]
@@ -55,6 +57,49 @@ def test_an_action_set_by_name_outlasts_requests(ask):
     ask("input", action="move", value=2)
     ask("step", n=3)
     assert tally(ask)["x"] == 7
+
+
+@pytest.mark.parametrize(
+    ("op", "fields", "x"),
+    [
+        ("set", {"path": "/input/move", "value": 2}, 3),
+        ("patch", {"path": "/input", "value": {"move": 2}}, 3),
+        ("press", {"action": "move", "value": 2}, 3),
+        ("follow", {"source": "/frame", "target": "/input/move", "until": AT_TWO, "max_frames": 1}, 3),
+    ],
+)
+def test_letting_go_of_a_key_spares_what_was_set_since(ask, op, fields, x):
+    ask("step", held=["D"])
+    ask(op, **fields)
+    ask("step")
+    assert tally(ask)["x"] == x
+
+
+@pytest.mark.parametrize(
+    ("op", "fields"),
+    [
+        ("until", {"that": AT_TWO, "max_frames": 0}),
+        ("follow", {"source": "/resources", "target": "/resources/Tally/x", "until": AT_TWO, "max_frames": 3}),
+        ("follow", {"source": "/frame", "target": "/frame", "until": AT_TWO, "max_frames": 3}),
+        ("assert", {"that": {"kind": "deterministic"}}),
+    ],
+)
+def test_a_refusal_does_not_let_go_of_the_keys(ask, session, op, fields):
+    before = ask("step", held=["D"])["hash"]
+    assert not session.answer(op, fields)["ok"]
+    assert ask("hello")["hash"] == before
+
+
+@pytest.mark.parametrize("way", ["snapshot", "world"])
+def test_a_loaded_file_goes_on_as_the_run_that_saved_it(ask, way):
+    ask("input", action="move", value=3)
+    ask("step", actions={"unbound": 1})
+    ask(f"save_{way}", path="a.json")
+    ask("step")
+    actions = ask("get", path="/input")["value"]
+    ask(f"load_{way}", path="a.json")
+    ask("step")
+    assert ask("get", path="/input")["value"] == actions == {"jump": 0, "move": 3, "second": 0}
 
 
 @pytest.mark.parametrize("way", ["memory", "snapshot", "world"])

@@ -88,6 +88,28 @@ def test_replies_are_small_unless_asked_for_in_full(scene):
     assert all(each["description"] and each["type"] == "object" for each in schemas().values())
 
 
+def test_a_game_that_quits_can_be_restored_and_exported(scene):
+    tools = Tools()
+    tools.call("open_game", {"path": str(scene)})
+    tools.call("snapshot", {"name": "start"})
+    assert tools.call("step", {"n": 50, "actions": {"leave": 1}}).reply["quit_at"] == 5
+    tools.call("restore", {"name": "start"})
+    assert tools.call("step", {"n": 9}).reply["steps"] == 9
+    report = sl.run_file(tools.call("export", {"path": "a.scenario.json"}).reply["path"])
+    assert (report.passed, report.frames) == (True, 14)
+
+
+def test_a_factory_is_opened_as_it_is_now(scene, tmp_path):
+    tools = Tools()
+    for own, neighbours in ((1, 2), (30, 40)):
+        (tmp_path / "edited_rules.py").write_text(f"N = {neighbours}")
+        (tmp_path / "edited.py").write_text(
+            f"from edited_rules import N\nclass Game:\n    step = print\n    def dump(self): return [{own}, N]"
+        )
+        tools.call("open_game", {"path": "edited.py:Game"})
+        assert tools.call("scene", {}).reply["scene"] == [own, neighbours]
+
+
 def test_it_can_play_a_game_that_is_being_served(scene, tmp_path):
     with serving(tmp_path, scene) as served:
         tools = Tools(port=served.port)

@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 from pathlib import Path
@@ -9,6 +10,7 @@ from PIL import Image
 import sparklight as sl
 from sparklight.control.session import Session
 from sparklight.scenario.ops import OPS
+from sparklight.storage import factories
 
 JUMPED = {"kind": "events", "filter": {"kind": "jumped", "fields": {"count": 2}}, "op": "eq", "count": 1}
 NEVER = {"kind": "world", "path": "/resources/Tally/x", "op": "lt", "value": -999}
@@ -112,6 +114,7 @@ def test_an_export_repeats_any_run(ask, session, seed):
         ("until", {"that": NEVER, "max_frames": 0}),
         ("always", {"that": NEVER, "frames": 4}),
         ("follow", {"source": "/resources/Tally/x", "target": ball, "until": NEVER, "max_frames": 3}),
+        ("follow", {"source": "/resources/typo", "target": ball, "until": NEVER, "max_frames": 2}),
         ("assert", {"that": [{"kind": "no_errors"}]}),
         ("assert", {"that": NEVER}),
         ("input", {"action": "move", "value": 3}),
@@ -143,6 +146,9 @@ def test_an_export_reads_a_file_from_elsewhere(ask, scene):
     ask("load_snapshot", path="old.snapshot")
     ask("step", n=3)
     assert exported(ask).passed and ask("get", path="/resources/Tally/x")["value"] == 4
+    assert "warnings" not in ask("export", path="a.scenario.json")
+    ask("save_snapshot", path="old.snapshot")
+    assert "old.snapshot" in ask("export", path="a.scenario.json")["warnings"][0]
 
 
 def test_an_export_fails_where_a_system_raised_unless_the_driver_went_back(ask):
@@ -152,6 +158,27 @@ def test_an_export_fails_where_a_system_raised_unless_the_driver_went_back(ask):
     ask("restore", name="start")
     ask("step", n=9)
     assert exported(ask).passed
+
+
+@pytest.mark.parametrize(
+    "requests",
+    [
+        [("press", {"action": "crash", "frames": 9})],
+        [("input", {"action": "crash", "value": 1}), ("advance", {"seconds": 1})],
+        [("step", {"n": 9, "actions": {"crash": 1}}), ("assert", {"that": {"kind": "no_errors"}})],
+        [("step", {"n": 9, "actions": {"crash": 1}}), ("save_world", {"path": "wreck.json"})],
+    ],
+)
+def test_going_back_mends_an_export_whatever_raised_and_whoever_looked(ask, session, requests):
+    assert "E_SCRIPT" in [session.answer(op, fields).get("code") for op, fields in requests]
+    ask("reset")
+    assert exported(ask).passed
+
+
+def test_a_world_that_python_has_changed_is_not_exported(scene):
+    world = sl.World.load(scene)
+    world.remove("/entities/Ball")
+    assert "factory" in Session(world).answer("export", {"path": "a.scenario.json"})["error"]
 
 
 def test_files_stay_in_the_allowed_folders_and_off_other_kinds(scene, tmp_path, monkeypatch):
@@ -194,6 +221,37 @@ def test_a_command_step_fails_on_a_false_verdict(scene):
         run_steps(scene, {"do": "command", "op": "ask", "qestion": "is_past"})
 
 
+def test_a_command_reads_what_a_step_saved(scene):
+    load = {"do": "command", "op": "load_snapshot", "path": "a.snapshot"}
+    assert run_steps(scene, {"do": "save_snapshot", "path": "a.snapshot"}, load).passed
+
+
+def test_a_refusal_leaves_a_game_on_another_engine_as_it_was(scene):
+    Path("picky.py").write_text(
+        "class Picky:\n"
+        "    def __init__(self): self.x = self.D = 0.0\n"
+        "    def step(self, frames=1): self.x += 1\n"
+        "    def set_action(self, name, value): self.D = {'D': value}[name]\n"
+        "    def dump(self): return dict(vars(self))\n"
+        "    def load_dump(self, dump): self.x = dump['x']; self.D = dump['D']\n"
+        "    def snapshot(self): return self.x, self.D\n"
+        "    def restore(self, kept): self.x, self.D = kept\n"
+    )
+    Path("half.json").write_text('{"x": 9}')
+    session = Session.open("picky.py:Picky")
+    assert '"Q"' in session.answer("step", {"held": ["D", "Q"]})["error"]
+    assert not session.answer("load_world", {"path": "half.json"})["ok"]
+    assert session.answer("scene", {})["scene"] == {"x": 0, "D": 0}
+    assert sl.run_file(session.answer("export", {"path": "a.scenario.json"})["path"]).passed
+
+
+def test_a_game_with_no_hash_of_its_own_is_exported(scene):
+    Path("bare.py").write_text("class Bare:\n    def step(self, frames=1, hashes=None): pass\n")
+    session = Session.open("bare.py:Bare")
+    session.answer("step", {"n": 3})
+    assert sl.run_file(session.answer("export", {"path": "a.scenario.json"})["path"]).frames == 3
+
+
 def test_a_game_on_another_engine(scene):
     Path("cart.py").write_text(
         "import json\n"
@@ -209,3 +267,21 @@ def test_a_game_on_another_engine(scene):
     assert session.answer("scene", {})["scene"] == {"x": 3, "push": 0}
     assert "get(path)" in session.answer("get", {"path": "/x"})["error"]
     assert sl.run_file(session.answer("export", {"path": "cart.scenario.json"})["path"]).passed
+
+
+def test_a_factory_opens_while_old_worlds_are_being_collected(scene):
+    for name in ("first", "second"):
+        Path(name).mkdir()
+        Path(name, "idle.py").write_text("class Idle:\n    def step(self, frames=1, hashes=None): pass\n")
+    thresholds = gc.get_threshold()
+    try:
+        for name in ("first", "second"):
+            gc.collect()
+            gc.disable()
+            sl.World.load(scene)
+            gc.set_threshold(gc.get_count()[0] + 500)  # The next collection falls within a listing of sys.modules.
+            gc.enable()
+            assert type(factories.make(Path.cwd(), f"{name}/idle.py:Idle", 0)).__name__ == "Idle"
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.enable()

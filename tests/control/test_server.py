@@ -180,3 +180,11 @@ def test_a_window_draws_while_paused_and_ignores_the_keyboard(display, scene, tm
         assert (game.hello()["headless"], game.get("/resources/Tally/jumps")) == (False, 0)
         served.process.terminate()  # It closes the window.
         assert served.exit_code() == 0
+
+
+def test_the_ports_variable_does_not_stop_a_scenario_being_watched(display, scene, tmp_path):
+    content = {"version": 1, "name": "a", "scene": scene.name, "steps": [{"do": "keys", "n": 9, "held": ["D"]}]}
+    (tmp_path / "a.scenario.json").write_text(json.dumps(content))
+    words = ("play", "a.scenario.json", "--frames", "3", "--size", "32x18", "--renderer", "software")
+    done = python(tmp_path, "-m", "sparklight", *words, env=on(display) | {"SPARKLIGHT_BRIDGE": "0"})
+    assert (done.code, done.suite["frames"]) == (0, 3)

@@ -118,7 +118,7 @@ class Watch:
 
     def __init__(self) -> None:
         self._sources: list[tuple[Callable[[], Iterable[Slot]], dict[str, tuple[Slot, Kept]], bool]] = []
-        self._libraries = {name: dict(getattr(module, "__dict__", {})) for name, module in list(sys.modules.items())}
+        self._libraries = {name: dict(getattr(module, "__dict__", {})) for name, module in sys.modules.copy().items()}
         self._text = ""  # The game's code. A library's attribute is a suspect only if this names it.
         self._imported: list[str] = []
         self._search_path = list(sys.path)

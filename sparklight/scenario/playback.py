@@ -10,7 +10,9 @@ from typing import Any
 from blake3 import blake3
 
 from sparklight.scenario.event_log import EventLog
+from sparklight.scenario.hands import Hands
 from sparklight.scenario.options import Options
+from sparklight.scenario.places import OutputFolder, Places
 from sparklight.scenario.report import Capture
 from sparklight.storage.game import Game
 from sparklight.world.commands import Driver
@@ -46,6 +48,11 @@ class Playback(Driver):
         self.step_index = 0
         self.game: Callable[[], Game] = lambda: Game.of_world(unwrapped(simulation))  # type: ignore[arg-type]
         self.saved: dict[Path, Any] = {}  # The states that went into snapshot files.
+        self.hands = Hands(self)
+        self.last_to_steer: object = None  # The last `follow` that wrote.
+        self.places: Places = OutputFolder(folder)
+        self.steps_so_far: Callable[[], Sequence[Any]] = tuple  # What `export` writes.
+        self.window_size: Callable[[], tuple[int, int]] | None = None
         self._step = stepper(simulation)
         self._next_heartbeat = perf_counter() + HEARTBEAT_SECONDS
 
@@ -58,7 +65,7 @@ class Playback(Driver):
         """The simulation's own frame number, which `reset` and `restore` turn back."""
         return getattr(self.simulation, "frame", len(self.hashes))
 
-    def frame_stepper(self) -> Callable[[], None]:
+    def frame_stepper(self, keeps_keys: bool = False) -> Callable[[], None]:
         """A function that runs and records one frame. This is the runner's hot path, so all it uses is bound here."""
         step = self._step if self.cpu_seconds is None else self._step_on_cpu_clock
         last_events: Callable[[], Sequence[SimulationEvent]] = getattr(self.simulation, "events", tuple)
@@ -84,7 +91,13 @@ class Playback(Driver):
             if self.after_frame:
                 self.after_frame()
 
-        return step_frame if self.frame_limit is None and self.after_frame is None else step_frame_with_extras
+        chosen = step_frame if self.frame_limit is None and self.after_frame is None else step_frame_with_extras
+
+        def let_go_and_step() -> None:  # Not sooner, so that a step that runs no frame changes nothing.
+            self.hands.let_go()
+            chosen()
+
+        return let_go_and_step if self.hands.is_holding and not keeps_keys else chosen
 
     def step(self, frames: int) -> None:
         step_frame = self.frame_stepper()

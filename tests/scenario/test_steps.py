@@ -3,7 +3,7 @@ import sys
 import pytest
 from scenario.scenario_support import Cart, at, counts, do, expect, frames, kind, play
 
-from sparklight.scenario.steps import STEP_TYPES
+from sparklight.scenario.requests import STEP_TYPES
 from sparklight.world.commands import COMMANDS, Driver
 
 PUSH = do("input", action="push", value=1)
@@ -16,7 +16,7 @@ def state_after(folder, steps, **state):
 
 
 def test_every_command_is_a_step():
-    own = {"save_snapshot", "load_snapshot", "until", "always", "follow", "assert"}
+    own = {"save_snapshot", "load_snapshot", "until", "always", "follow", "assert", "keys", "command"}
     assert {step.__struct_config__.tag for step in STEP_TYPES} == {*COMMANDS, *own}
 
 

@@ -25,6 +25,8 @@ from sparklight.cli.reporting import json_flag, report, spread_flags
 @click.option("--record", is_flag=True, help="Write each scenario's run.replay.")
 @click.option("--record-frames", is_flag=True, help="Record, with a hash of each frame's picture.")
 @click.option("--state-hash-log", metavar="FILE", help="Write each frame's region hashes, for `diff`.")
+@click.option("--junit", metavar="FILE", help="Write the results to FILE as JUnit XML.")
+@click.option("--html", is_flag=True, help="Write the results as one page, DIR/report.html.")
 @click.option("--batch", metavar="FILE", help="Run what FILE lists, in order, in this process.")
 @click.option("--against-alone", is_flag=True, help="Fail one of a batch that plays otherwise in a fresh process.")
 @spread_flags
@@ -46,6 +48,7 @@ def command(
         from sparklight.cli.terminal import TerminalListener
         from sparklight.scenario.options import Options
         from sparklight.scenario.suite import find_entries, run_entries
+        from sparklight.scenario.suite_files import write_suite_files
 
         options, listener = Options(render=not no_render, **flags), TerminalListener(streams)
         entries = find_entries(paths, batch, options)
@@ -55,7 +58,11 @@ def command(
             listener.bar.hide()
         if against_alone and not suite.load_errors:
             suite = _against_alone(entries, suite, options, account)
+        for error in write_suite_files(suite, options):
+            account.load_error(error)
         account.summary(suite, options.require_complete)
+        if options.html and {str(options.out), str(options.page)}.isdisjoint(each.file for each in suite.load_errors):
+            account.say(f"Report: {options.page}")
         return suite, suite.exit_code
 
     report(work, always_json)

@@ -10,7 +10,7 @@ from sparklight.scenario.report import LoadError
 SUFFIX, REPLAY_SUFFIX = ".scenario.json", ".replay"
 
 # What macOS leaves beside a file on a foreign disk or in a zip, and Emacs's lock: neither is JSON.
-_LITTER_PREFIXES = ("._", ".#")
+LITTER_PREFIXES = ("._", ".#")
 
 
 def locate(path: str | os.PathLike[str]) -> Path:
@@ -62,7 +62,7 @@ def _search(path: Path, out: str, visited: set[str], suffixes: tuple[str, ...]) 
         if _is_folder(entry):
             if _identity(child) != out:
                 yield from _search(child, out, visited, suffixes)
-        elif entry.name.lower().endswith(suffixes) and not entry.name.startswith(_LITTER_PREFIXES):
+        elif entry.name.lower().endswith(suffixes) and not entry.name.startswith(LITTER_PREFIXES):
             yield from _search(child, out, visited, suffixes)
 
 

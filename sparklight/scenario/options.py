@@ -29,6 +29,8 @@ class Options:
         record: bool = False,
         record_frames: bool = False,
         state_hash_log: str | os.PathLike[str] | None = None,
+        junit: str | os.PathLike[str] | None = None,
+        html: bool = False,
         jobs: int | None = None,
         cluster: str | None = None,
         timeout: float | None = None,
@@ -41,10 +43,16 @@ class Options:
         self.require_complete, self.keep_going, self.write_report = require_complete, keep_going, write_report
         self.record, self.record_frames = record or record_frames, record_frames
         self.state_hash_log = None if state_hash_log is None else Path(state_hash_log).absolute()
+        self.junit, self.html = None if junit is None else Path(junit).absolute(), html
+        self.here = Path().absolute() if self.junit or html else self.out  # What those two name files from.
         self.spread = Spread(jobs, cluster, timeout)
 
     def for_a_worker(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "spread"}
+        return {key: value for key, value in vars(self).items() if key not in ("junit", "html", "here", "spread")}
+
+    @property
+    def page(self) -> Path:
+        return self.out / "report.html"
 
     @property
     def adapter(self) -> str | None:

@@ -1,6 +1,7 @@
 """What a run returns. The JSON reports have the same fields."""
 
 import json
+from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
@@ -62,7 +63,7 @@ class Capture(Struct):
     updated: bool
 
 
-class Perf(Struct):
+class Perf(Struct, dict=True):
     """Milliseconds a frame, by the wall clock."""
 
     mean: float
@@ -70,6 +71,11 @@ class Perf(Struct):
     p95: float
     p99: float
     max: float
+
+    @cached_property
+    def timeline(self) -> list[tuple[float, float]]:
+        """The mean and the worst of each of some equal spans of the run. It is for the page, and not in the JSON."""
+        return []
 
 
 class ScenarioReport(Struct):

@@ -18,6 +18,7 @@ from sparklight.scenario.entries import Entry, read_batch
 from sparklight.scenario.options import Listener, Options
 from sparklight.scenario.report import Failure, LoadError, Perf, ScenarioReport, SuiteReport
 from sparklight.scenario.runner import run_scenario
+from sparklight.scenario.suite_files import check_junit_file, write_suite_files
 from sparklight.seals import chain_digest
 
 FilePath = str | os.PathLike[str]
@@ -35,17 +36,22 @@ def run_file(path: FilePath, **options: Any) -> ScenarioReport:
     The options are the command's flags, and `write_report`.
     """
     entry, settings = Entry(locate(path)), Options(**options)
+    if settings.junit:
+        check_junit_file(settings.junit)
     try:
         with DefaultFloatMode():  # Reading a number from text rounds, and so does `follow`.
             named = Named(entry, entry.name())
         [outcome] = [_run(named, settings, Listener())] if settings.spread.is_here else _elsewhere([named], settings)
         if isinstance(outcome, LoadError):
             raise SparklightError(outcome.code, outcome.message)
-    except SparklightError:
+    except SparklightError as error:
         artifacts.clear_runs_of({str(entry.file)}, settings.out)
+        write_suite_files(summed_up([], [LoadError(str(entry.file), error.code, error.message)], settings), settings)
         raise
     if settings.state_hash_log:
         hash_log.join([settings.out / named.name], settings.state_hash_log)
+    for unwritten in write_suite_files(summed_up([outcome], [], settings), settings):
+        raise SparklightError(unwritten.code, unwritten.message)
     return outcome
 
 
@@ -54,7 +60,9 @@ def run_suite(
 ) -> SuiteReport:
     """Runs what is in these files and folders, or listed in `batch`. What cannot be loaded is in `load_errors`."""
     settings = Options(**options)
-    return run_entries(find_entries(paths, batch, settings), settings, Listener())
+    suite = run_entries(find_entries(paths, batch, settings), settings, Listener())
+    write_suite_files(suite, settings)
+    return suite
 
 
 def find_entries(
@@ -74,6 +82,8 @@ def find_entries(
 
 
 def run_entries(found: Sequence[Entry | LoadError], options: Options, listener: Listener) -> SuiteReport:
+    if options.junit:
+        check_junit_file(options.junit)
     listener.found(len(found))
     reports, errors = [], []
     for outcome in _outcomes(found, options, listener):
@@ -102,13 +112,13 @@ def with_names(found: Iterable[Entry | LoadError]) -> list[Named | LoadError]:
     for entry in found:
         try:
             with DefaultFloatMode():
-                named.append(entry if isinstance(entry, LoadError) else Named(entry, _claim_name(entry, owners)))
+                named.append(entry if isinstance(entry, LoadError) else Named(entry, claim_name(entry, owners)))
         except SparklightError as error:
             named.append(LoadError(str(entry.file), error.code, error.message))
     return named
 
 
-def _claim_name(entry: Entry, owners: dict[str, Path]) -> str:
+def claim_name(entry: Entry, owners: dict[str, Path]) -> str:
     name = first = entry.name()
     # On Windows and macOS, names that differ only by case would share a folder.
     while (owner := owners.setdefault(unicodedata.normalize("NFC", name).casefold(), entry.file)) != entry.file:
@@ -160,7 +170,16 @@ def _outcome(named: Named, options: Options, listener: Listener) -> Outcome:
 
 def run_in_worker(named: Named, keywords: dict[str, Any]) -> Any:
     outcome = _outcome(named, Options(**keywords), Listener())
-    return isinstance(outcome, LoadError), msgspec.to_builtins(outcome, str_keys=True, enc_hook=repr)
+    timeline = None if isinstance(outcome, LoadError) else outcome.perf.timeline
+    return msgspec.to_builtins(outcome, str_keys=True, enc_hook=repr), timeline
+
+
+def _from_worker(fields: dict[str, Any], timeline: list[tuple[float, float]] | None) -> Outcome:
+    if timeline is None:
+        return msgspec.convert(fields, LoadError)
+    report = msgspec.convert(fields, ScenarioReport)
+    report.perf.timeline = timeline
+    return report
 
 
 def _elsewhere(runnable: Sequence[Named], options: Options) -> Any:
@@ -174,10 +193,7 @@ def _elsewhere(runnable: Sequence[Named], options: Options) -> Any:
         tasks.append(Task(f"{__name__}:run_in_worker", (named, options.for_a_worker()), reads + saved, writes))
     with workers_for(options.spread) as workers:
         for named, result in zip(runnable, workers.map(tasks), strict=True):
-            if isinstance(result, Lost):
-                yield _report_of_loss(named, result, options)
-            else:
-                yield msgspec.convert(result[1], LoadError if result[0] else ScenarioReport)
+            yield _report_of_loss(named, result, options) if isinstance(result, Lost) else _from_worker(*result)
 
 
 def _report_of_loss(named: Named, lost: Lost, options: Options) -> ScenarioReport:

@@ -4,6 +4,7 @@ import importlib.util
 import inspect
 import os
 import sys
+import threading
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +16,7 @@ from sparklight.world.guard import coded_errors
 from sparklight.world.simulation import Simulation
 
 _games: dict[Path, dict[str, ModuleType]] = {}  # By folder, latest last: its modules that are put away.
+_importing = threading.RLock()  # Else a second thread would find a module that is only half run.
 
 
 def split(folder: Path, factory: str) -> tuple[Path, str]:
@@ -68,6 +70,11 @@ def forget_games() -> None:
 
 def module_of(file: Path) -> ModuleType:
     """Imported once in a process, as any module is. Its folder joins the import path, for its neighbours."""
+    with _importing:
+        return _imported(file)
+
+
+def _imported(file: Path) -> ModuleType:
     _turn_to(file.parent)
     name = file.stem
     while name in sys.modules:

@@ -33,5 +33,6 @@ def test_each_flag_report_field_and_optional_member_is_described():
     records = [each for each in vars(report).values() if isinstance(each, type) and issubclass(each, msgspec.Struct)]
     words = [name for record in records for name in record.__struct_fields__]
     words += [flag for option in command.params for flag in option.opts if flag.startswith("--")]
-    words += OPTIONAL_MEMBERS.values()
     assert [word for word in words if not re.search(rf"`{re.escape(word)}[` ]", SCENARIOS)] == []
+    protocol = (DOCS / "other-engines.md").read_text("utf-8")
+    assert [member for member in OPTIONAL_MEMBERS.values() if f"`{member}`" not in protocol] == []

@@ -13,7 +13,7 @@ from crosscheck.host import BUILDS, ROOT, emptied, locked, once, run, say
 
 # In place of the flags that this Python was built with, which may suit no other compiler.
 PLAIN_FLAGS = {"CFLAGS": "-DNDEBUG -fwrapv -Wall", "CPPFLAGS": "", "LDFLAGS": "", "SPARKLIGHT_CFLAGS": ""}
-PROJECT_FILES = ("setup.py", "pyproject.toml", "README.md", "LICENSE")
+PROJECT_FILES = ("setup.py", "pyproject.toml", "pytest_sparklight.py", "README.md", "LICENSE")
 
 
 @dataclass(frozen=True)

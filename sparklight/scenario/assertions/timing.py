@@ -14,6 +14,7 @@ from sparklight.scenario.playback import Playback
 from sparklight.scenario.report import AssertionResult, Perf
 
 _BUDGET_PERCENTILES = {"p50_ms": 50, "p95_ms": 95, "p99_ms": 99, "worst_ms": 100}
+_TIMELINE_SPANS = 300
 
 
 class FrameTimeAssertion(Assertion, tag="frame_time"):
@@ -84,7 +85,11 @@ def summarise(seconds: Sequence[float]) -> Perf:
         return Perf(0.0, 0.0, 0.0, 0.0, 0.0)
     ordered = sorted(seconds)
     mean = round(math.fsum(ordered) / len(ordered) * 1000, 6)
-    return Perf(mean, *(_percentile_ms(ordered, percentile) for percentile in (50, 95, 99, 100)))
+    perf = Perf(mean, *(_percentile_ms(ordered, percentile) for percentile in (50, 95, 99, 100)))
+    count = min(len(seconds), _TIMELINE_SPANS)
+    spans = (seconds[len(seconds) * index // count : len(seconds) * (index + 1) // count] for index in range(count))
+    perf.timeline = [(sum(span) / len(span) * 1000, max(span) * 1000) for span in spans]
+    return perf
 
 
 def _share(percentile: float) -> Fraction:

@@ -1,0 +1,57 @@
+"""A scenario's report in words, for the terminal, JUnit XML and pytest alike."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import indent
+
+from sparklight.scenario.report import ScenarioReport, StepResult
+
+# In a game's message these could move a terminal's cursor or recolour it, and XML has no way to write most of them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def headline(report: ScenarioReport) -> str:
+    passed, failed, skipped = report.assertions_passed, report.assertions_failed, report.assertions_skipped
+    counts = f"{report.frames} frames, {passed} passed / {failed} failed / {skipped} skipped"
+    return f"{report.scenario} ({counts}, hash {report.hash})"
+
+
+def details(report: ScenarioReport) -> list[str]:
+    lines = [line for step in report.steps for line in _step_details(step)]
+    if report.failure and not any(step.error for step in report.steps):
+        lines.append(f"{report.failure.code}: {report.failure.message}")
+    lines += [f"updated {capture.golden}" for capture in report.captures if capture.updated]
+    lines += [f"warning: {warning}" for warning in report.warnings]
+    if not report.passed:
+        lines.append(f"scenario: {report.file}")
+    if report.artifacts:
+        names = ", ".join(Path(path).name for path in report.artifacts)
+        lines.append(f"in {Path(report.artifacts[0]).parent}: {names}")
+    return lines
+
+
+def _step_details(step: StepResult) -> Iterator[str]:
+    place = f"/steps/{step.index} ({step.do}), frame {step.frame}"
+    if step.error and not step.assertion:
+        yield f"{step.error.code} at {place}\n{indent(step.error.message, '  ')}"
+    for assertion in step.all_assertions:
+        if assertion.status != "passed":
+            yield f"{assertion.code or 'skipped'} at {place}\n{indent(assertion.message, '  ')}"
+
+
+def why_incomplete(report: ScenarioReport) -> str:
+    skipped = [each.message for step in report.steps for each in step.all_assertions if each.status == "skipped"]
+    first, *others = skipped or report.warnings or ["it did not run to its end"]
+    return f"incomplete: {first}{f' (and {len(others)} more)' if others else ''}"
+
+
+def printable(text: str) -> str:
+    """With control characters as Python escapes them."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1].replace("\\r", "\\x0d"), text)
+
+
+def paths_below(folder: Path) -> re.Pattern[str]:
+    """Matches the folder at the start of a path. Reports hold absolute paths, which people want shorter."""
+    return re.compile(r"(?<![^\s\"'(])" + re.escape(f"{folder}{os.sep}"))

@@ -40,20 +40,14 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 @pytest.fixture
 def sparklight_world(request: pytest.FixtureRequest) -> Iterator[Worlds]:
     """Makes worlds: `sparklight_world("main.scene.json", seed=1)`. A failed test leaves their states and pictures."""
-    from sparklight._pytest_plugin.fixtures import Worlds
+    from sparklight._pytest_plugin.fixtures import Worlds, while_registered
 
-    worlds = Worlds(request.node)
-    request.config.pluginmanager.register(worlds)
-    yield worlds
-    request.config.pluginmanager.unregister(worlds)
+    yield from while_registered(Worlds(request.node), request.config)
 
 
 @pytest.fixture
 def sparklight_golden(request: pytest.FixtureRequest) -> Iterator[Goldens]:
     """Compares a world or an image with its golden: `sparklight_golden(world, "title")`."""
-    from sparklight._pytest_plugin.fixtures import Goldens
+    from sparklight._pytest_plugin.fixtures import Goldens, while_registered
 
-    goldens = Goldens(request.node)
-    request.config.pluginmanager.register(goldens)
-    yield goldens
-    request.config.pluginmanager.unregister(goldens)
+    yield from while_registered(Goldens(request.node), request.config)

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pytest
 
@@ -20,6 +20,13 @@ from sparklight.world import World
 from sparklight.world.guard import coded_errors
 
 MAX_WORLDS_KEPT = 4
+_Plugin = TypeVar("_Plugin")
+
+
+def while_registered(plugin: _Plugin, config: pytest.Config) -> Iterator[_Plugin]:
+    config.pluginmanager.register(plugin)
+    yield plugin
+    config.pluginmanager.unregister(plugin)
 
 
 def _file_name(text: str) -> str:

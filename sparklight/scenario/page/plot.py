@@ -37,7 +37,7 @@ def frame_times(report: ScenarioReport) -> Markup:
     figures = ", ".join(f"{name} {getattr(perf, name):.3g}" for name in perf.__struct_fields__)
     caption = f"Milliseconds a frame, over {counted(report.frames, 'frame')}: {figures}. The dashed line is p95."
     if len(spans) < report.frames:
-        caption += " Each bar has the mean of its frames in dark, and the slowest in light."
+        caption += " A bar is solid up to the mean of its frames, and faint up to the slowest."
     if perf.max > top:
         caption += f" Bars are cut off at {top:g} ms."
     drawing = tag("svg.plot", *marks, viewBox=f"0 0 {_WIDTH} {_HEIGHT}", role="img", aria_label="Frame times")

@@ -28,7 +28,7 @@ def from_pymunk(
     pymunk = sys.modules.get("pymunk")  # Whoever holds a space has imported it.
     if pymunk is None or not isinstance(space, pymunk.Space):
         raise SparklightError("E_BAD_VALUE", f"from_pymunk takes a pymunk.Space, and not a {type(space).__name__}")
-    if int(pymunk.version.partition(".")[0]) < 7:
+    if not hasattr(space, "on_collision"):  # 7.0.0 gives its own version as 2.0.0.
         raise SparklightError("E_BAD_VALUE", f"from_pymunk needs pymunk 7 or later, and this is {pymunk.version}")
     from sparklight.adapters._pymunk.spaces import convert
 

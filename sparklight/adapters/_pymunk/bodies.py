@@ -26,9 +26,9 @@ def _motion(body: pymunk.Body, note: Note) -> Fields:
     is_dynamic = body.body_type == pymunk.Body.DYNAMIC
     if is_dynamic and math.isinf(body.mass):
         note("its mass is infinite, so it is kinematic, and does not fall")
-    if body.velocity_func is not pymunk.Body.update_velocity:
+    if body._velocity_func:  # In pymunk 7.0 the public properties can only be set.
         note("its velocity_func is not carried over; use gravity_scale, damping or a system")
-    if body.position_func is not pymunk.Body.update_position:
+    if body._position_func:
         note("its position_func is not carried over; use a system")
     fields: Fields = {"type": "dynamic" if is_dynamic and not math.isinf(body.mass) else "kinematic"}
     fields["center_of_mass"] = [*body.center_of_gravity]

@@ -56,10 +56,9 @@ def _note_extras(constraint: Constraint, note: Note) -> None:
     if not _is_soft(constraint) and (math.isfinite(constraint.max_force) or math.isfinite(constraint.max_bias)):
         note(f"a {kind}'s max_force and max_bias are not carried over, so it never gives")
     hooks = [name for name in ("pre_solve", "post_solve") if getattr(constraint, name)]
-    if isinstance(constraint, pymunk.DampedSpring) and constraint.force_func is not constraint.spring_force:
-        hooks.append("force_func")
-    if isinstance(constraint, pymunk.DampedRotarySpring) and constraint.torque_func is not constraint.spring_torque:
-        hooks.append("torque_func")
+    for law in ("force", "torque"):  # In pymunk 7.0 the public properties can only be set.
+        if getattr(constraint, f"_{law}_func", None) not in (None, getattr(constraint, f"spring_{law}", None)):
+            hooks.append(f"{law}_func")
     for hook in hooks:
         note(f"a {kind}'s {hook} is not carried over; use a system")
 

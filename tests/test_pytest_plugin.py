@@ -23,8 +23,8 @@ def test_view(sparklight_world, sparklight_golden, zoom):
     sparklight_golden(world, width=64, height=48)
 
 class TestImages:
-    def test_named(self, sparklight_golden):
-        sparklight_golden(Image.new("RGB", (4, 4), "red"), "square")
+    def test_named(self, request):
+        request.getfixturevalue("sparklight_golden")(Image.new("RGB", (4, 4), "red"), "square")
 """
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Generator, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -125,9 +126,14 @@ class Goldens:
         return file.parent / "goldens" / file.stem / f"{'.'.join(map(_file_name, parts))}.png"
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self) -> Generator[None, None, None]:
-        """A test goes on past a golden that is skipped, but does not then count as passed."""
-        __tracebackhide__ = True
-        yield
-        if self._was_skipped:
-            end_incomplete(self._test.config, f"{self._test.name} is incomplete: rendering is off")
+    def pytest_runtest_makereport(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """A test goes on past a golden that is skipped, but does not then count as passed.
+
+        A hook around the call itself would miss a fixture that the test asks for as it runs.
+        """
+        if self._was_skipped and call.when == "call" and call.excinfo is None:
+            end = partial(end_incomplete, self._test.config, f"{self._test.name} is incomplete: rendering is off")
+            call.excinfo = pytest.CallInfo.from_call(end, "call").excinfo
+        return (yield)

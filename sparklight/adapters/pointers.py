@@ -6,15 +6,17 @@ from typing import Any
 
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import suggest
+from sparklight.world.plain import plain
 
 
 def value_at(document: Any, path: str) -> Any:
-    """A copy of what a JSON Pointer names in nested dicts, lists and tuples. Raises `E_PATH_NOT_FOUND`."""
+    """A copy of what a JSON Pointer names in nested values, as JSON values. Raises `E_PATH_NOT_FOUND`."""
     if not isinstance(path, str) or path[:1] not in ("", "/"):
         raise SparklightError("E_PATH_NOT_FOUND", f'a path starts with "/", and {path!r} does not')
     value, walked = document, ""
     for part in path.split("/")[1:]:
         key = part.replace("~1", "/").replace("~0", "~")
+        value = value if isinstance(value, Mapping | list | tuple) else plain(value)
         keys = {str(each): each for each in value} if isinstance(value, Mapping) else {}
         if key in keys:
             value = value[keys[key]]
@@ -24,10 +26,4 @@ def value_at(document: Any, path: str) -> Any:
             message = f'{path}: there is no "{key}" in {walked or "the state"}{suggest(key, keys)}'
             raise SparklightError("E_PATH_NOT_FOUND", message, path)
         walked += f"/{part}"
-    return _as_json(value)
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {str(key): _as_json(each) for key, each in value.items()}
-    return [_as_json(each) for each in value] if isinstance(value, list | tuple) else value
+    return plain(value)

@@ -82,7 +82,7 @@ def _write(path: Path, data: bytes) -> bool:
 
 
 def _world(playback: Playback, path: Path) -> bool:
-    return _write(path, to_json(playback.member("dump")(), indent=2))
+    return _write(path, to_json(playback.dump(), indent=2))
 
 
 def _events(playback: Playback, path: Path) -> bool:

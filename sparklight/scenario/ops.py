@@ -65,7 +65,7 @@ class Scene(Op):
 
     def answer(self, playback: Playback) -> Reply:
         world = _world(playback)
-        scene = overview.scene(world, self.name, self.components, self.limit) if world else playback.member("dump")()
+        scene = overview.scene(world, self.name, self.components, self.limit) if world else playback.dump()
         return {"steps": playback.frame, "scene": scene}
 
 
@@ -128,7 +128,7 @@ class SaveWorld(Op):
 
     def answer(self, playback: Playback) -> Reply:
         file = playback.places.to_write(self.path, "dump")
-        data = to_json(playback.member("dump")(), indent=2)
+        data = to_json(playback.dump(), indent=2)
         try:
             write_atomic(file, data)
         except OSError as error:

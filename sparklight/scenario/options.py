@@ -48,7 +48,7 @@ class Options:
         self.spread = Spread(jobs, cluster, timeout)
 
     def for_a_worker(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in ("junit", "html", "here", "spread")}
+        return {key: value for key, value in vars(self).items() if key not in ("junit", "here", "spread")}
 
     @property
     def page(self) -> Path:

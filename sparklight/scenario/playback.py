@@ -15,8 +15,10 @@ from sparklight.scenario.options import Options
 from sparklight.scenario.places import OutputFolder, Places
 from sparklight.scenario.report import Capture
 from sparklight.storage.game import Game
+from sparklight.world import World
 from sparklight.world.commands import Driver
 from sparklight.world.guard import Halt
+from sparklight.world.plain import plain
 from sparklight.world.simulation import Simulation, SimulationEvent, stepper, unwrapped
 
 HEARTBEAT_SECONDS = 0.1
@@ -64,6 +66,10 @@ class Playback(Driver):
     def frame(self) -> int:
         """The simulation's own frame number, which `reset` and `restore` turn back."""
         return getattr(self.simulation, "frame", len(self.hashes))
+
+    def dump(self) -> Any:
+        dump = self.member("dump")()
+        return dump if isinstance(unwrapped(self.simulation), World) else plain(dump)
 
     def frame_stepper(self, keeps_keys: bool = False) -> Callable[[], None]:
         """A function that runs and records one frame. This is the runner's hot path, so all it uses is bound here."""

@@ -1,12 +1,13 @@
 """Verifies a replay as one of a suite, and reports it as a scenario."""
 
+from collections import deque
 from pathlib import Path
 from time import perf_counter
 
 from sparklight.scenario import artifacts
 from sparklight.scenario.assertions.timing import summarise
 from sparklight.scenario.options import Options
-from sparklight.scenario.report import Failure, ScenarioReport
+from sparklight.scenario.report import EVENTS_ON_PAGE, Failure, ScenarioReport
 from sparklight.storage import Replay, roundtrip
 from sparklight.storage.verification import rerun
 
@@ -46,6 +47,9 @@ def run_replay(file: Path, name: str, options: Options, frame_limit: int | None 
         steps=[],
         captures=[],
     )
+    if options.html:
+        events = ({"frame": reached - 1} | row for reached, rows in run.events.items() for row in rows)
+        report.last_events = list(deque(events, EVENTS_ON_PAGE))
     if options.write_report:
         artifacts.write_report(report, folder)
     return report

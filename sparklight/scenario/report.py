@@ -7,6 +7,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+EVENTS_ON_PAGE = 50
+
 
 class Failure(Struct):
     code: str
@@ -78,7 +80,7 @@ class Perf(Struct, dict=True):
         return []
 
 
-class ScenarioReport(Struct):
+class ScenarioReport(Struct, dict=True):
     scenario: str
     file: str
     passed: bool
@@ -99,6 +101,11 @@ class ScenarioReport(Struct):
     failure: Failure | None
     warnings: list[str]
     artifacts: list[str]
+
+    @cached_property
+    def last_events(self) -> list[dict[str, Any]]:
+        """Up to `EVENTS_ON_PAGE`, oldest first, if a page is asked for. They are not in the JSON."""
+        return []
 
 
 class SuiteReport(Struct):

@@ -1,8 +1,9 @@
 """Plays one scenario on one simulation, and builds its report."""
 
+import json
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -21,7 +22,7 @@ from sparklight.scenario.hash_updates import update_hashes
 from sparklight.scenario.options import Listener, Options, Position
 from sparklight.scenario.places import OutputFolder
 from sparklight.scenario.playback import FrameLimit, Playback
-from sparklight.scenario.report import AssertionResult, Failure, ScenarioReport, StepResult
+from sparklight.scenario.report import EVENTS_ON_PAGE, AssertionResult, Failure, ScenarioReport, StepResult, to_json
 from sparklight.scenario.steps import Step
 from sparklight.storage import factories
 from sparklight.storage.game import Game
@@ -98,6 +99,10 @@ def run_scenario(
     report.artifacts += [str(folder / "run.replay")] * options.record
     if not report.passed:
         report.artifacts += artifacts.write_evidence(playback)
+    elif options.html:
+        with suppress(SparklightError), coded_errors():  # The page must not change the verdict.
+            last = list(playback.events.recent)[-EVENTS_ON_PAGE:]
+            report.last_events = [dict(json.loads(to_json(event.as_dict()))) for event in last]
     if options.update_hashes and not report.passed:
         report.warnings.append("no hash was updated, since the scenario failed")
     elif options.update_hashes and (changed := update_hashes(scenario, file, steps)):

@@ -170,15 +170,15 @@ def _outcome(named: Named, options: Options, listener: Listener) -> Outcome:
 
 def run_in_worker(named: Named, keywords: dict[str, Any]) -> Any:
     outcome = _outcome(named, Options(**keywords), Listener())
-    timeline = None if isinstance(outcome, LoadError) else outcome.perf.timeline
-    return msgspec.to_builtins(outcome, str_keys=True, enc_hook=repr), timeline
+    for_page = None if isinstance(outcome, LoadError) else (outcome.perf.timeline, outcome.last_events)
+    return msgspec.to_builtins(outcome, str_keys=True, enc_hook=repr), for_page
 
 
-def _from_worker(fields: dict[str, Any], timeline: list[tuple[float, float]] | None) -> Outcome:
-    if timeline is None:
+def _from_worker(fields: dict[str, Any], for_page: tuple[Any, Any] | None) -> Outcome:
+    if for_page is None:
         return msgspec.convert(fields, LoadError)
     report = msgspec.convert(fields, ScenarioReport)
-    report.perf.timeline = timeline
+    report.perf.timeline, report.last_events = for_page
     return report
 
 

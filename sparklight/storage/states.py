@@ -10,6 +10,7 @@ from sparklight.errors import SparklightError
 from sparklight.storage.container import to_json
 from sparklight.world import World, snapshots
 from sparklight.world.guard import coded_errors
+from sparklight.world.plain import plain
 from sparklight.world.simulation import Simulation, member, unwrapped
 from sparklight.world.snapshots import Snapshot
 
@@ -27,7 +28,7 @@ class State:
         with coded_errors():
             dump, snapshot = (getattr(simulation, name, lambda: None)() for name in ("dump", "snapshot"))
         exact = base64.b64encode(snapshot).decode() if isinstance(snapshot, bytes) else None
-        return cls(to_json({"dump": _with_text_keys(dump), "snapshot": exact}))
+        return cls(to_json({"dump": plain(dump), "snapshot": exact}))
 
     @classmethod
     def of_dump(cls, dump: Any) -> "State":
@@ -73,12 +74,3 @@ class State:
         else:
             name = type(simulation).__name__
             raise SparklightError("E_SCENARIO_STEP", f"this needs `snapshot() -> bytes`, which {name} lacks")
-
-
-def _with_text_keys(value: Any) -> Any:
-    """A game's own dump may hold more than JSON's types."""
-    if isinstance(value, dict):
-        return {str(key): _with_text_keys(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_with_text_keys(each) for each in value]
-    return _with_text_keys(value.tolist()) if hasattr(value, "tolist") else value

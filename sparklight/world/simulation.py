@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from sparklight._state.hashing import hash_bytes
 from sparklight.errors import SparklightError
+from sparklight.world.plain import plain
 
 
 class Simulation(Protocol):
@@ -90,7 +91,13 @@ def state_hash(simulation: Any) -> str:
     if hasattr(simulation, "hash"):
         value = simulation.hash()
         return f"{value & 2**64 - 1:016x}" if isinstance(value, int) else _digits_of(str(value).lower())
-    return _digits_of(json.dumps(simulation.dump(), default=repr)) if hasattr(simulation, "dump") else ""
+    if not hasattr(simulation, "dump"):
+        return ""
+    dump = simulation.dump()
+    try:
+        return _digits_of(json.dumps(dump, default=plain))
+    except TypeError:  # A key is a tuple, say.
+        return _digits_of(json.dumps(plain(dump)))
 
 
 def _digits_of(text: str) -> str:
@@ -100,18 +107,29 @@ def _digits_of(text: str) -> str:
 def stepper(simulation: Simulation) -> Callable[[int, Any], None]:
     """Its `step(frames, hashes)`. One that takes no buffer has it filled from `state_hash`."""
     step: Any = simulation.step
+    if _takes_buffer(step):
+        return step  # type: ignore[no-any-return]
+    if not hasattr(simulation, "dump"):
+        member(simulation, "hash")
+
+    def step_and_hash(frames: int, hashes: Any) -> None:
+        for index in range(frames):
+            step(1)
+            hashes[index] = int(state_hash(simulation), 16)
+
+    return step_and_hash
+
+
+def _takes_buffer(step: Callable[..., None]) -> bool:
     try:
-        inspect.signature(step).bind(1, None)
+        signature = inspect.signature(step)
     except ValueError:
-        pass  # A compiled method may not say.
+        return True  # A compiled method may not say.
+    try:
+        *_, name = signature.bind(1, None).arguments
     except TypeError:
-        if not hasattr(simulation, "dump"):
-            member(simulation, "hash")
-
-        def step_and_hash(frames: int, hashes: Any) -> None:
-            for index in range(frames):
-                step(1)
-                hashes[index] = int(state_hash(simulation), 16)
-
-        return step_and_hash
-    return step  # type: ignore[no-any-return]
+        if not signature.parameters:
+            raise SparklightError("E_SCRIPT", "a simulation's `step` takes a count: `step(self, frames=1)`") from None
+        return False
+    # The `dt` of `step(frames, dt=1 / 60)` is no place for it.
+    return name == "hashes" or not isinstance(signature.parameters[name].default, int | float)

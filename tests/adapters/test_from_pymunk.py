@@ -4,6 +4,7 @@ import json
 import math
 import pickle
 
+import numpy as np
 import pymunk
 import pytest
 from adapters.pymunk_support import add_ball, add_box, add_ground, given, new_space
@@ -47,6 +48,14 @@ LOSSES = {
     "anchors are 2 apart": tied(lambda a, b: pymunk.PivotJoint(a, b, (0, 0), (0, 0))),
     "1 off its groove": tied(lambda a, b: pymunk.GrooveJoint(a, b, (0, 1), (5, 1), (0, 0))),
     "force_func": tied(lambda a, b: given(spring(a, b), force_func=nothing)),
+    "Spring's max_force": tied(lambda a, b: given(spring(a, b), max_force=1)),
+    "negative stiffness": tied(lambda a, b: given(spring(a, b), stiffness=-1)),
+    "cap of 33.6 Hz": tied(lambda a, b: given(spring(a, b), stiffness=1e5)),
+    "cap of 188 rad/s": lambda space, a, b: given(a, angular_velocity=-200),
+    "starts awake": lambda space, a, b: [given(space, sleep_time_threshold=1), a.sleep()],
+    "use surface_velocity": lambda space, a, b: given(add_ground(space).body, velocity=(1, 0)),
+    "Body2: it is left out": lambda space, a, b: given(b, angle=math.inf),
+    "a polygon is left out": lambda space, a, b: space.add(pymunk.Poly.create_box(a, (1, 1), math.inf)),
     "post_solve": tied(lambda a, b: given(spring(a, b), post_solve=nothing)),
 }
 
@@ -56,8 +65,21 @@ def test_each_loss_is_listed_and_the_scene_still_runs(words):
     space = new_space()
     LOSSES[words](space, add_ball(space, (0, 0)), add_ball(space, (2, 0)))
     scene, [loss] = from_pymunk(space, units_per_meter=1)
-    assert words in loss
+    assert words in loss and "\n" not in loss
     sl.World(json.loads(json.dumps(scene, allow_nan=False))).step(5)
+
+
+def test_a_pair_that_loses_its_only_constraint_is_said_to_collide():
+    space = new_space()
+    space.add(given(pymunk.SimpleMotor(add_ball(space, (0, 0)), add_ball(space, (0.5, 0)), 1), collide_bodies=False))
+    assert "they collide" in from_pymunk(space).left_out[1]
+
+
+def test_the_camera_finds_a_body_that_was_moved_since_the_last_step():
+    space = new_space()
+    add_box(space, (0, 0)).position = (500, 70)
+    scene = from_pymunk(space, step_hz=np.int64(30)).scene
+    assert json.loads(json.dumps(scene))["camera"]["position"] == [500, 70]
 
 
 def test_a_loss_that_many_share_is_listed_once():

@@ -102,6 +102,11 @@ def unequal_masses_ring_on_a_spring(space):
 
 
 @course(2)
+def a_ball_drops_from_the_very_anchor_of_its_spring(space):
+    space.add(pymunk.DampedSpring(space.static_body, add_ball(space, (0, 0)), (0, 0), (0, 0), 0, 10, 2))
+
+
+@course(2)
 def a_damper_slows_a_fall(space):
     space.add(pymunk.DampedSpring(space.static_body, add_ball(space, (0, -1)), (0, 0), (0, 0), 0, 0, 4))
 

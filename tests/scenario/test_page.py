@@ -15,6 +15,7 @@ from sparklight.scenario.page import pictures, tables
 
 HOSTILE = '</td></pre><script>window.ran=1</script><img src=x onerror="window.ran=1"> &amp; \' <!-- ]]>'
 RED, BLUE = (255, 0, 0), (0, 0, 255)
+LOGS = [do("log", message=f"line {number}") for number in range(60)]
 SLOW_AT_700 = "import time\n@sl.system\ndef stall(world):\n    time.sleep(0.05 * (world.frame == 700))"
 
 
@@ -34,7 +35,7 @@ def page(tmp_path_factory):
     """Written by workers, and then moved away from all that it was made from."""
     folder, blue = tmp_path_factory.mktemp("game"), {"version": 1, "background": "#0000ff"}
     shot = expect("screenshot", name="view", width=64, height=36)
-    save_scenario(folder, [frames(1000), shot], "a-passes", scene=with_script(folder, SLOW_AT_700) | blue)
+    save_scenario(folder, [*LOGS, frames(1000), shot], "a-passes", scene=with_script(folder, SLOW_AT_700) | blue)
     save_scenario(folder, [expect("frame_time", max_ms=1)], "b-skips")
     save_scenario(folder, [frames(3), shot, frames(1)], "c-differs", scene=blue)
     talk = [do("log", message=f"{HOSTILE}\x00"), do("emit", kind=HOSTILE, fields={HOSTILE: HOSTILE}), frames(1)]
@@ -110,6 +111,11 @@ def test_the_plot_shows_a_slow_frame_where_it_was(tab):
     assert "over 1,000 frames" in tab.each(f"{card(6)} .plot + figcaption")[0]
 
 
+def test_a_pass_lists_its_last_events(tab):
+    lines = tab.each(f"{card(6)} .events td:last-child", "it.textContent.trim()")
+    assert lines == [f"line {number}" for number in range(59, 9, -1)]
+
+
 def test_typing_filters_by_name(tab):
     tab.each("header input", "it.focus()")
     tab.call("Input.insertText", text="TALK")
@@ -125,10 +131,11 @@ def test_a_long_scenario_keeps_its_failure_and_a_full_page_names_the_pictures_le
     assert "steps left out" in text and "The page is full" in text and "<img" not in text
 
 
-def test_a_replay_has_a_plot_too(tmp_path):
-    sl.run_file(save_scenario(tmp_path, [frames(7)]), out=tmp_path / "first", record=True)
+def test_a_replay_has_a_plot_and_events_too(tmp_path):
+    sl.run_file(save_scenario(tmp_path, [*LOGS, frames(7)]), out=tmp_path / "first", record=True)
     assert sl.run_suite(tmp_path / "first", out=tmp_path / "out", html=True).passed
-    assert "over 7 frames" in (tmp_path / "out/report.html").read_text("utf-8")
+    text = (tmp_path / "out/report.html").read_text("utf-8")
+    assert "over 7 frames" in text and "<td>0</td><td>log</td>" in text and "line 59" in text and "line 9 " not in text
 
 
 def test_a_page_that_cannot_be_written_is_an_error_beside_the_results(tmp_path):

@@ -9,9 +9,14 @@ from sparklight.adapters._pymunk import Fields, Note
 _MOST_DAMPING = 1e6
 
 
+def angle_of(body: pymunk.Body) -> float:
+    """Within half a turn. In a space that has blown up it is NaN, which the engine refuses."""
+    return math.remainder(body.angle, math.tau) if math.isfinite(body.angle) else math.nan
+
+
 def components(body: pymunk.Body, colliders: list[Fields], damping: float, note: Note) -> Fields:
     """With no colliders, a dynamic body gets a disabled one, to bear its mass."""
-    found: Fields = {"Transform": {"position": [*body.position], "rotation": math.remainder(body.angle, math.tau)}}
+    found: Fields = {"Transform": {"position": [*body.position], "rotation": angle_of(body)}}
     if body.space is not None and body.body_type != pymunk.Body.STATIC:  # One outside its space never moves.
         found["Body"] = _motion(body, note)
         if found["Body"]["type"] == "dynamic":
@@ -19,6 +24,8 @@ def components(body: pymunk.Body, colliders: list[Fields], damping: float, note:
             colliders = colliders or [{"shape": "circle", "radius": 1, "enabled": False}]
             if body.mass > 0:  # Its centre and inertia are pinned, so it does not matter which part weighs what.
                 colliders = [each | {"mass": body.mass / len(colliders)} for each in colliders]
+    elif colliders and (any(body.velocity) or body.angular_velocity):
+        note("it is static, so its velocity, which drags what touches it, is lost; use surface_velocity")
     return found | {"Collider": colliders[0] if len(colliders) == 1 else colliders} if colliders else found
 
 
@@ -39,6 +46,8 @@ def _dynamics(body: pymunk.Body, damping: float, note: Note) -> Fields:
     # pymunk's damping is the share that is left after a second, and the engine's is a rate.
     rate = 0 if damping >= 1 else -math.log(damping) if damping > 0 else _MOST_DAMPING
     fields = _unless_zero(force=body.force, torque=body.torque, linear_damping=rate, angular_damping=rate)
+    if body.is_sleeping:
+        note("it is asleep, and starts awake")
     if not (body.mass > 0 and body.moment > 0):
         note("it has no mass or no moment, which pymunk cannot step; its colliders give them")
     elif math.isinf(body.moment):

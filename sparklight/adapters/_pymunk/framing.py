@@ -16,8 +16,14 @@ _TURNS = ("rotation", "angular_velocity", "torque", "speed", "target")
 
 
 def _bounds(shape: pymunk.Shape) -> tuple[float, float, float, float]:
-    """As pymunk last worked them out. Asking it to do so anew would write to the space."""
-    return shape.bb.left, shape.bb.bottom, shape.bb.right, shape.bb.top
+    """pymunk's own lag behind a body that was moved, and asking it for new ones would write to the space."""
+    assert shape.body and isinstance(shape, pymunk.Circle | pymunk.Segment | pymunk.Poly)
+    if isinstance(shape, pymunk.Poly):
+        points = shape.get_vertices()
+    else:
+        points = [shape.offset] if isinstance(shape, pymunk.Circle) else [shape.a, shape.b]
+    xs, ys = zip(*map(shape.body.local_to_world, points), strict=True)
+    return min(xs) - shape.radius, min(ys) - shape.radius, max(xs) + shape.radius, max(ys) + shape.radius
 
 
 def guess_unit(space: pymunk.Space) -> float:

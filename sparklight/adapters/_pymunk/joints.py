@@ -55,6 +55,11 @@ def _note_extras(constraint: Constraint, note: Note) -> None:
     kind = _kind(constraint)
     if not _is_soft(constraint) and (math.isfinite(constraint.max_force) or math.isfinite(constraint.max_bias)):
         note(f"a {kind}'s max_force and max_bias are not carried over, so it never gives")
+    if isinstance(constraint, pymunk.DampedSpring | pymunk.DampedRotarySpring):
+        if math.isfinite(constraint.max_force):
+            note(f"a {kind}'s max_force is not carried over")
+        if constraint.stiffness < 0:
+            note(f"a {kind}'s negative stiffness is not carried over")
     hooks = [name for name in ("pre_solve", "post_solve") if getattr(constraint, name)]
     for law in ("force", "torque"):  # In pymunk 7.0 the public properties can only be set.
         if getattr(constraint, f"_{law}_func", None) not in (None, getattr(constraint, f"spring_{law}", None)):
@@ -91,7 +96,7 @@ def _distance(constraint: pymunk.PinJoint | pymunk.SlideJoint | pymunk.DampedSpr
         return joint | {"length": constraint.distance}
     if isinstance(constraint, pymunk.SlideJoint):
         return joint | {"limits": [constraint.min, min(constraint.max, _UNLIMITED)]}
-    along = (on_b - on_a).normalized()
+    along = (on_b - on_a).normalized() if on_a != on_b else Vec2d(0, 1)
     ease = _ease(constraint.a, on_a, along, along) + _ease(constraint.b, on_b, along, along)
     return joint | {"length": constraint.rest_length, "spring": _spring(constraint, ease)}
 

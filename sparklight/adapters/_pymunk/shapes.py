@@ -6,6 +6,7 @@ import pymunk
 from pymunk import Vec2d
 
 from sparklight.adapters._pymunk import Fields
+from sparklight.adapters._pymunk.bodies import angle_of
 
 _ALL_BITS = 0xFFFFFFFF
 
@@ -17,12 +18,12 @@ def collider(shape: pymunk.Shape, restitution: float, groups: dict[int, int], to
     # pymunk multiplies a pair's frictions, and the engine takes the root of their product.
     fields["friction"] = shape.friction * shape.friction
     group = shape.filter.group and groups.setdefault(shape.filter.group, len(groups) + 1)
-    belt = shape.surface_velocity.rotated(-shape.body.angle - fields.get("rotation", 0))
+    belt = shape.surface_velocity.rotated(-angle_of(shape.body) - fields.get("rotation", 0))
     given = {
         "restitution": restitution,
         "sensor": shape.sensor,
         "group": group,
-        "surface_velocity": any(belt) and [*belt],
+        "surface_velocity": any(shape.surface_velocity) and [*belt],
     }
     fields |= {key: value for key, value in given.items() if value}
     fields["layer"] = shape.filter.categories
@@ -66,7 +67,7 @@ def _rounded(corners: list[Vec2d], radius: float, tolerance: float) -> list[Vec2
     for index, corner in enumerate(corners):
         entering, leaving = corner - corners[index - 1], corners[(index + 1) % len(corners)] - corner
         turn, outward = entering.get_angle_between(leaving), -entering.perpendicular_normal()
-        count = math.ceil(turn / widest_step)
+        count = math.ceil(steps) if math.isfinite(steps := turn / widest_step) else 1
         for each in range(count):
             reach = outward * radius / math.cos(turn / count / 2)
             outline.append(corner + reach.rotated((each + 0.5) * turn / count))

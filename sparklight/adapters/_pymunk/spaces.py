@@ -11,15 +11,17 @@ import pymunk
 from sparklight.adapters._pymunk import Fields, bodies, bounces, framing, joints, shapes
 from sparklight.errors import SparklightError
 from sparklight.world import World
+from sparklight.world.plain import plain
 
 _SLOP, _MAX_SPEED = 0.005, 400  # The engine's, in metres.
+_MAX_TURN, _MAX_CYCLES = math.tau / 8, 0.14  # Of a body and of a spring, in a substep.
 _NAMES_SHOWN = 4
 
 
 def convert(
     space: pymunk.Space, names: Mapping[Any, str], unit: float | None, step_hz: int, flip_y: bool
 ) -> tuple[Fields, list[str]]:
-    unit = framing.guess_unit(space) if unit is None else unit
+    unit, step_hz = plain([framing.guess_unit(space) if unit is None else unit, step_hz])
     scene = {"version": 1, "step_hz": step_hz, "units_per_meter": unit, "gravity": [*space.gravity]}
     scene["sleep"] = math.isfinite(space.sleep_time_threshold)
     try:
@@ -66,6 +68,7 @@ class _Walk:
     def __init__(self, space: pymunk.Space, names: Mapping[Any, str], trial: World, unit: float) -> None:
         self.entities: list[Fields] = []
         self._space, self._trial, self._unit = space, trial, unit
+        self._substep_hz = trial.get("/substeps") / trial.dt
         self._names: dict[object, str] = dict(names)
         self._taken = set(names.values())
         self._counts: Counter[str] = Counter()
@@ -99,6 +102,8 @@ class _Walk:
         note = partial(self._note, name)
         if body.velocity.length > _MAX_SPEED * self._unit:
             note(f"its speed is past the cap of {_MAX_SPEED} m/s; give a larger units_per_meter")
+        if abs(body.angular_velocity) > (fastest := _MAX_TURN * self._substep_hz):
+            note(f"its spin is past the cap of {fastest:.0f} rad/s; give the scene more substeps")
         if self._add(name, bodies.components(body, colliders, self._space.damping, note)) is None:
             return
         sound = []
@@ -116,10 +121,15 @@ class _Walk:
             pairs[frozenset((constraint.a, constraint.b))].append(constraint)
         for constraints in pairs.values():
             note = partial(self._note, f"{self._names[constraints[0].a]} with {self._names[constraints[0].b]}")
+            count = len(self.entities)
             for base, joint in joints.joints_between(constraints, 4 * _SLOP * self._unit, note):
                 ends = {"a": self._names[base.a], "b": self._names[base.b]}
                 if refusal := self._add(self._name(base, "Joint"), {"Joint": {"type": joint["type"]} | ends | joint}):
                     note(f"a {type(base).__name__} is left out: {refusal}")
+                elif joint.get("spring", {}).get("hertz", 0) > (stiffest := _MAX_CYCLES * self._substep_hz):
+                    note(f"a spring is softened to the cap of {stiffest:.3g} Hz; give the scene more substeps")
+            if len(self.entities) == count and not all(each.collide_bodies for each in constraints):
+                note("they collide, since no joint is left to keep them from it")
 
     def _name(self, thing: object, noun: str) -> str:
         while thing not in self._names:
@@ -141,5 +151,5 @@ class _Walk:
         try:
             self._trial.spawn(name, components)
         except SparklightError as error:
-            return error.message
+            return error.message.splitlines()[:2][-1].strip()  # Of a list of problems, the first.
         return None

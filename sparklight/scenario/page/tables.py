@@ -82,7 +82,7 @@ def _last_events(report: ScenarioReport) -> list[dict[str, Any]]:
         if path.name == "events.jsonl":
             with suppress(OSError, ValueError, TypeError):
                 return [dict(json.loads(line)) for line in path.read_bytes().splitlines()]
-    return []
+    return report.last_events
 
 
 def _event_row(event: dict[str, Any]) -> Markup:

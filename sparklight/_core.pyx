@@ -54,11 +54,11 @@ cdef bint any_has_rows(list regions) noexcept:
     return False
 
 
-cdef inline ClockRow* edit_clock(Core core) noexcept:
+cdef inline ClockRow* edit_clock(Core core) noexcept nogil:
     return <ClockRow*>edit_row(&core.clock_region.rows, 0)
 
 
-cdef uint32_t first_event_of(Core core, uint64_t frame) noexcept:
+cdef uint32_t first_event_of(Core core, uint64_t frame) noexcept nogil:
     """The first row of an event of this frame or a later one."""
     cdef uint32_t low = 0, high = core.store.events.rows.count, middle
     while low < high:
@@ -393,11 +393,36 @@ cdef class Core(Context):
 
         self.actions.end_step()
         self.drop_delivered_events(paused)
-        edit_clock(self).unpaused_frames += not paused
-        edit_clock(self).frame = self.store.sink.frame = frame + 1
+        self.tick(paused)
         if self.store.heap.weight > self.store.heap.allowance:
             self.store.tidy()
         return 0
+
+    def need_for_python(self):
+        """Why a frame would be more than physics and then `end_plain_frame`, or None."""
+        cdef Stage stage
+        cdef Region region
+        if self.turns:
+            return f"it has the system {(<Turn>self.turns[0]).system.name}"
+        for stage in self.stages:
+            for region in stage.regions:
+                if region.rows.count:
+                    return f"it uses {region.name}"
+        return "it is paused" if clock_of(self).paused else None
+
+    cdef int end_plain_frame(self) except -1 nogil:
+        """What `run_frame` does beside physics, in a world with no `need_for_python`."""
+        edit_clock(self).has_started = True
+        self.actions.end_step()
+        drop_rows(self.store.events, 0, first_event_of(self, clock_of(self).frame))
+        edit_clock(self).events_before_pause = self.store.events.rows.count
+        self.tick(False)
+        return 0
+
+    cdef void tick(self, bint was_paused) noexcept nogil:
+        edit_clock(self).unpaused_frames += not was_paused
+        edit_clock(self).frame += 1
+        self.store.sink.frame = clock_of(self).frame
 
     cdef int run_stages(self, bint before_systems, bint paused) except -1:
         cdef Stage stage

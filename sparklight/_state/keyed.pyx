@@ -5,18 +5,18 @@ from libc.string cimport memmove, memset
 from sparklight._state.region cimport Rows, edit_row, mark_row, row_at, set_count
 
 
-cdef inline uint64_t key_at(const Rows* rows, uint32_t row) noexcept:
+cdef inline uint64_t key_at(const Rows* rows, uint32_t row) noexcept nogil:
     return (<uint64_t*>row_at(rows, row))[0]
 
 
-cdef void move_tail(Rows* rows, uint32_t target, uint32_t source, uint32_t count) noexcept:
+cdef void move_tail(Rows* rows, uint32_t target, uint32_t source, uint32_t count) noexcept nogil:
     cdef uint32_t row
     memmove(row_at(rows, target), row_at(rows, source), <size_t>count * rows.row_size)
     for row in range(min(target, source) >> rows.chunk_shift, (rows.count - 1 >> rows.chunk_shift) + 1):
         mark_row(rows, row << rows.chunk_shift)
 
 
-cdef int drop_rows(Region region, uint32_t start, uint32_t end) except -1:
+cdef int drop_rows(Region region, uint32_t start, uint32_t end) except -1 nogil:
     """Takes a run of rows out of a plain region, and closes the gap."""
     if start < end:
         move_tail(&region.rows, start, end, region.rows.count - end)
@@ -25,7 +25,7 @@ cdef int drop_rows(Region region, uint32_t start, uint32_t end) except -1:
 
 
 cdef class Keyed(Region):
-    cdef uint32_t place_of(self, uint64_t key) noexcept:
+    cdef uint32_t place_of(self, uint64_t key) noexcept nogil:
         cdef uint32_t low = 0, high = self.rows.count, middle
         while low < high:
             middle = (low + high) // 2
@@ -35,11 +35,11 @@ cdef class Keyed(Region):
                 high = middle
         return low
 
-    cdef void* find(self, uint64_t key) noexcept:
+    cdef void* find(self, uint64_t key) noexcept nogil:
         cdef uint32_t row = self.place_of(key)
         return row_at(&self.rows, row) if row < self.rows.count and key_at(&self.rows, row) == key else NULL
 
-    cdef void* edit(self, uint64_t key) except NULL:
+    cdef void* edit(self, uint64_t key) except NULL nogil:
         """The key's row, made if need be, and marked as written."""
         cdef uint32_t row = self.place_of(key), count = self.rows.count
         if row == count or key_at(&self.rows, row) != key:
@@ -69,14 +69,15 @@ cdef class Texts(Keyed):
 
 
 cdef class Actions(Keyed):
-    cdef int put(self, uint64_t key, double value) except -1:
+    cdef int put(self, uint64_t key, double value) except -1 nogil:
         cdef ActionRow* action = <ActionRow*>self.find(key)
+        cdef uint32_t row = self.place_of(key)
         if value == 0 and (action == NULL or action.previous == 0):
-            return self.drop(key)
+            return 0 if action == NULL else drop_rows(self, row, row + 1)
         (<ActionRow*>self.edit(key)).value = value if value else 0  # Never −0.
         return 0
 
-    cdef int end_step(self) except -1:
+    cdef int end_step(self) except -1 nogil:
         cdef uint32_t row
         cdef ActionRow* action
         for row in range(self.rows.count, 0, -1):

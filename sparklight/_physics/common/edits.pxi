@@ -201,14 +201,15 @@ cdef inline int place_bare(Space* space, uint32_t node) except -1 nogil:
     return 0
 
 
-cdef int apply_edit(Space* space, Workshop workshop, uint32_t node, uint32_t effects) except -1:
+cdef int apply_edit(Space* space, Workshop workshop, uint32_t node, uint32_t effects) except -1 nogil:
     if space.node_count <= space.entities.count:
         reserve_nodes_for(space, space.entities.count + 1)
     cdef uint32_t motion = motion_of(space, node), edge
     if motion == STATIC and not effects & EFFECT_SHAPE and is_bare(space, node):
         return place_bare(space, node)
     if effects & EFFECT_SHAPE or motion != space.graph.nodes[node].motion:
-        reshape(space, workshop, node, motion, effects)
+        with gil:
+            reshape(space, workshop, node, motion, effects)
         effects |= EFFECT_POSE
     elif effects & EFFECT_POSE:
         place(space, node, False)

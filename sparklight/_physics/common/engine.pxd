@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from sparklight._state.region cimport Region
 from sparklight._state.store cimport Store
@@ -24,6 +24,9 @@ cdef class Physics:
 
     cdef uint32_t node_of(self, uint32_t slot) except 0
     cpdef edited(self, uint32_t slot, uint32_t effects)
+    cdef int take_drive(self, uint32_t node, uint32_t effects) except -1 nogil
+    cdef int advance(self, uint64_t frame) except -1 nogil
+    cdef list broken_joints(self)
     cdef int start_caches(self, float margin_scale) except -1
     cdef int freeze_lost_bodies(self) except -1
     cdef void release_caches(self) noexcept

@@ -1,7 +1,6 @@
 # Physics as the world sees it: it owns the caches, and is told of every edit of its regions.
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from sparklight._physics.graph cimport ContactRow, graph_release
@@ -184,6 +183,10 @@ cdef class Physics:
         finally:
             leave_float_mode(mode)
 
+    cdef int take_drive(self, uint32_t node, uint32_t effects) except -1 nogil:
+        """`edited`, for the same caller as `advance`, and for no effects but WAKE and JOINT."""
+        return apply_edit(self.space, self.workshop, node, effects)
+
     def edited_many(self, slots, uint32_t effects):
         cdef bytes packed = bytes(slots)
         cdef const uint32_t* each = <const uint32_t*><const char*>packed
@@ -261,23 +264,33 @@ cdef class Physics:
 
     def step(self, uint64_t frame):
         cdef Space* space = self.space
-        cdef double* seconds = &self.seconds[0] if self.is_profiling else NULL
         cdef uint64_t mode = enter_float_mode()
         try:
-            if self.family.rows.count:
-                note_carriers(&self.family, space)
             with nogil:
                 space.workers = borrow_workers(self.threads if space.graph.awake.count >= BODIES_FOR_THREADS else 1)
-                step_space(space, &self.crowd, self.addition, frame, seconds)
-            if self.family.rows.count:
-                follow_carriers(&self.family, space, self.workshop)
-                sense_for_children(space)
+                self.advance(frame)
         finally:
             return_workers(space.workers)
             space.workers = 1
             leave_float_mode(mode)
+        return self.broken_joints()
+
+    cdef int advance(self, uint64_t frame) except -1 nogil:
+        """A step, for a caller that has set the floating-point mode."""
+        cdef Space* space = self.space
+        if self.family.rows.count:
+            note_carriers(&self.family, space)
+        step_space(space, &self.crowd, self.addition, frame, &self.seconds[0] if self.is_profiling else NULL)
+        if self.family.rows.count:
+            follow_carriers(&self.family, space, self.workshop)
+            sense_for_children(space)
         if space.lost.count:
-            self.freeze_lost_bodies()
+            with gil:
+                self.freeze_lost_bodies()
+        return 0
+
+    cdef list broken_joints(self):
+        cdef const Space* space = self.space
         return sorted([space.broken.items[i] for i in range(space.broken.count)]) if space.broken.count else None
 
     cdef int freeze_lost_bodies(self) except -1:

@@ -36,9 +36,11 @@ cdef int leave_family(Family* family, uint32_t node) except -1
 cdef list descendants_of(Family* family, uint32_t node)
 cdef bint descends_from(const Family* family, uint32_t node, uint32_t ancestor) noexcept
 cdef int edit_in_family(Family* family, Space* space, Workshop workshop, uint32_t node, uint32_t effects) except -1
+cdef int move_in_family(Family* family, Space* space, Workshop workshop, uint32_t node,
+                        uint32_t effects) except -1 nogil
 cdef int edit_all_in_family(Family* family, Space* space, Workshop workshop, list nodes, uint32_t effects) except -1
-cdef int note_carriers(Family* family, const Space* space) except -1
-cdef int follow_carriers(Family* family, Space* space, Workshop workshop) except -1
+cdef int note_carriers(Family* family, const Space* space) except -1 nogil
+cdef int follow_carriers(Family* family, Space* space, Workshop workshop) except -1 nogil
 cdef str flaw_in_family(const Family* family, const Space* space)
 
 

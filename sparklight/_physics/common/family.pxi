@@ -40,7 +40,7 @@ cdef void family_release(Family* family) noexcept:
 
 # Links
 
-cdef inline ParentRow* parent_row(const Family* family, uint32_t node) noexcept:
+cdef inline ParentRow* parent_row(const Family* family, uint32_t node) noexcept nogil:
     return <ParentRow*>component_of(family.rows, node - 1)
 
 
@@ -52,7 +52,7 @@ cdef inline uint32_t top_of(const Family* family, uint32_t node) noexcept:
     return family.carriers.items[node] or node
 
 
-cdef int make_room(Family* family, const Space* space) except -1:
+cdef int make_room(Family* family, const Space* space) except -1 nogil:
     cdef uint32_t count = max(family.carriers.count, space.entities.count + 1)
     reserve(&family.kin, &family.kin_capacity, count, sizeof(Kin))
     reserve(&family.carriers.items, &family.carriers.capacity, count, sizeof(uint32_t))
@@ -77,7 +77,7 @@ cdef void link(Family* family, uint32_t node, uint32_t parent) noexcept:
     family.is_stale = True
 
 
-cdef inline int queue_children(Family* family, uint32_t node) except -1:
+cdef inline int queue_children(Family* family, uint32_t node) except -1 nogil:
     cdef uint32_t child = family.kin[node].first_child
     while child:
         push(&family.queue, child)
@@ -181,24 +181,24 @@ cdef str flaw_in_family(const Family* family, const Space* space):
 
 # Poses
 
-cdef inline Placing* placing_of(const Space* space, uint32_t node) noexcept:
+cdef inline Placing* placing_of(const Space* space, uint32_t node) noexcept nogil:
     return <Placing*>&transform_of(space, node).position
 
 
-cdef inline Pose frame_of(const Placing* placing) noexcept:
+cdef inline Pose frame_of(const Placing* placing) noexcept nogil:
     return pose_of(placing.position, turn_of(placing.rotation))
 
 
-cdef inline Vec bounded(Vec position, Vec otherwise) noexcept:
+cdef inline Vec bounded(Vec position, Vec otherwise) noexcept nogil:
     return position if dot(position, position) < VAST else otherwise
 
 
-cdef inline Placing carried(const Placing* parent, const Placing* local) noexcept:
+cdef inline Placing carried(const Placing* parent, const Placing* local) noexcept nogil:
     return Placing(bounded(to_outer(frame_of(parent), local.position), parent.position),
                    rotation_with(parent.rotation, local.rotation))
 
 
-cdef bint take_world_pose(Family* family, Space* space, uint32_t node) noexcept:
+cdef bint take_world_pose(Family* family, Space* space, uint32_t node) noexcept nogil:
     """From the local one. Returns whether it moved."""
     cdef Placing world = carried(placing_of(space, family.kin[node].parent), &parent_row(family, node).local)
     if memcmp(&world, placing_of(space, node), sizeof(Placing)) == 0:
@@ -208,7 +208,7 @@ cdef bint take_world_pose(Family* family, Space* space, uint32_t node) noexcept:
     return True
 
 
-cdef void take_local_pose(Family* family, Space* space, uint32_t node) noexcept:
+cdef void take_local_pose(Family* family, Space* space, uint32_t node) noexcept nogil:
     """From the world's. A part that already leads there keeps its bits."""
     cdef ParentRow* row = <ParentRow*>edit_row(family.rows, find_row(family.rows, node - 1) - 1)
     cdef const Placing* parent = placing_of(space, family.kin[node].parent)
@@ -220,7 +220,7 @@ cdef void take_local_pose(Family* family, Space* space, uint32_t node) noexcept:
         row.local.rotation = rotation_from(parent.rotation, world.rotation)
 
 
-cdef uint32_t complete_row(Family* family, uint32_t node) noexcept:
+cdef uint32_t complete_row(Family* family, uint32_t node) noexcept nogil:
     """Fills in what an edit left out of a Parent. Returns which of the two poses stands."""
     cdef ParentRow* row = <ParentRow*>edit_row(family.rows, find_row(family.rows, node - 1) - 1)
     cdef uint32_t mark = GIVEN_LOCAL if row.has_position or row.has_rotation else GIVEN_WORLD
@@ -230,7 +230,7 @@ cdef uint32_t complete_row(Family* family, uint32_t node) noexcept:
     return mark
 
 
-cdef int move_descendants(Family* family, Space* space, uint32_t node) except -1:
+cdef int move_descendants(Family* family, Space* space, uint32_t node) except -1 nogil:
     """Leaves in the queue those that moved. Below one that stayed, all stay."""
     cdef uint32_t i = 0, moved = 0, child
     family.queue.count = 0
@@ -247,7 +247,7 @@ cdef int move_descendants(Family* family, Space* space, uint32_t node) except -1
     return 0
 
 
-cdef int disturb_around(Family* family, Space* space, Workshop workshop) except -1:
+cdef int disturb_around(Family* family, Space* space, Workshop workshop) except -1 nogil:
     """Wakes what the queued nodes, which are all in place, touch or hold."""
     cdef uint32_t i, node
     for i in range(family.queue.count):
@@ -277,6 +277,17 @@ cdef int edit_in_family(Family* family, Space* space, Workshop workshop, uint32_
     """`apply_edit`, and what follows from it for the node's two poses and its descendants."""
     make_room(family, space)
     cdef list refiltered = change_parent(family, space, node) if effects & EFFECT_PARENT else None
+    move_in_family(family, space, workshop, node, effects)
+    if refiltered:
+        for each in sorted(refiltered):  # Contacts may end, and their events have an order.
+            apply_edit(space, workshop, each, EFFECT_SHAPE)
+    return 0
+
+
+cdef int move_in_family(Family* family, Space* space, Workshop workshop, uint32_t node,
+                        uint32_t effects) except -1 nogil:
+    """The same for a node that keeps its parent."""
+    make_room(family, space)
     if family.kin[node].parent:
         if effects & EFFECT_PARENT and complete_row(family, node) == GIVEN_LOCAL:
             effects |= EFFECT_POSE if take_world_pose(family, space, node) else 0
@@ -286,11 +297,7 @@ cdef int edit_in_family(Family* family, Space* space, Workshop workshop, uint32_
     if effects & EFFECT_POSE:
         move_descendants(family, space, node)
     apply_edit(space, workshop, node, effects)
-    disturb_around(family, space, workshop)
-    if refiltered:
-        for each in sorted(refiltered):  # Contacts may end, and their events have an order.
-            apply_edit(space, workshop, each, EFFECT_SHAPE)
-    return 0
+    return disturb_around(family, space, workshop)
 
 
 cdef bint settle_node(Family* family, Space* space, uint32_t node) noexcept:
@@ -338,7 +345,7 @@ cdef int edit_all_in_family(Family* family, Space* space, Workshop workshop, lis
 
 # Steps
 
-cdef int note_carriers(Family* family, const Space* space) except -1:
+cdef int note_carriers(Family* family, const Space* space) except -1 nogil:
     """Before a step."""
     cdef uint32_t i, node
     if family.is_stale:
@@ -352,7 +359,7 @@ cdef int note_carriers(Family* family, const Space* space) except -1:
     return 0
 
 
-cdef inline bint is_settling(const Space* space, uint32_t node) noexcept:
+cdef inline bint is_settling(const Space* space, uint32_t node) noexcept nogil:
     """The children of a body that is about to sleep wake nothing, or a pile with one in it could never rest."""
     cdef const BodyRow* body = body_of(space, node)
     if space.graph.nodes[node].motion != DYNAMIC:
@@ -361,7 +368,7 @@ cdef inline bint is_settling(const Space* space, uint32_t node) noexcept:
     return speed < space.scale.sleep_speed
 
 
-cdef int follow_carriers(Family* family, Space* space, Workshop workshop) except -1:
+cdef int follow_carriers(Family* family, Space* space, Workshop workshop) except -1 nogil:
     """After a step."""
     cdef uint32_t i, node
     for i in range(family.tops.count):

@@ -4,7 +4,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from sparklight._physics.d3.bodies cimport place
 from sparklight._physics.d3.engine cimport Physics as BarePhysics
-from sparklight._physics.d3.family cimport edit_in_family
+from sparklight._physics.d3.family cimport move_in_family
 from sparklight._physics.d3.rows cimport EFFECT_POSE
 from sparklight._physics.d3.vehicle.driving cimport take_turn
 from sparklight._physics.d3.vehicle.fitting cimport fit_vehicle, show_vehicle
@@ -39,17 +39,27 @@ cdef class Physics(BarePhysics):
         release(self.garage.waiting.items)
         release(self.shown.items)
 
-    def step(self, uint64_t frame):
-        cdef Region actions
+    cdef int advance(self, uint64_t frame) except -1 nogil:
         cdef uint32_t i
         self.addition.take_turn, self.garage.car_count = NULL, 0
         if self.garage.vehicles.count > self.garage.vehicles.free_count:
-            actions = self.store.regions[ACTIONS.name]
-            self.garage.actions, self.addition.take_turn = &actions.rows, take_turn
-        broken = BarePhysics.step(self, frame)
+            if self.garage.actions == NULL:  # The core adds that region after this was made.
+                with gil:
+                    self.find_actions()
+            self.addition.take_turn = take_turn
+        BarePhysics.advance(self, frame)
         for i in range(self.garage.car_count):
             self.update(self.garage.cars[i].vehicle.owner, False)
-        return broken
+        return 0
+
+    cdef int find_actions(self) except -1:
+        cdef Region actions = self.store.regions[ACTIONS.name]
+        self.garage.actions = &actions.rows
+        return 0
+
+    cdef int take_drive(self, uint32_t node, uint32_t effects) except -1 nogil:
+        BarePhysics.take_drive(self, node, effects)
+        return self.update(node, False) if find_row(self.garage.vehicles, node - 1) else 0
 
     cpdef edited(self, uint32_t slot, uint32_t effects):
         BarePhysics.edited(self, slot, effects)
@@ -69,7 +79,7 @@ cdef class Physics(BarePhysics):
             if vehicle_at(&self.garage, row).owner:
                 self.update(vehicle_at(&self.garage, row).owner, True)
 
-    cdef int update(self, uint32_t node, bint refits) except -1:
+    cdef int update(self, uint32_t node, bint refits) except -1 nogil:
         cdef uint64_t mode = enter_float_mode()
         cdef uint32_t i
         try:
@@ -79,7 +89,7 @@ cdef class Physics(BarePhysics):
             show_vehicle(&self.garage, node, &self.shown)
             for i in range(self.shown.count):
                 if self.family.rows.count:
-                    edit_in_family(&self.family, self.space, self.workshop, self.shown.items[i], EFFECT_POSE)
+                    move_in_family(&self.family, self.space, self.workshop, self.shown.items[i], EFFECT_POSE)
                 else:
                     place(self.space, self.shown.items[i], False)
         finally:

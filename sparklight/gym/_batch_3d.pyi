@@ -1,0 +1,1 @@
+from sparklight.gym._batch_2d import Batch as Batch

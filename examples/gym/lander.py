@@ -23,7 +23,8 @@ def reset(dice: Dice) -> dict[str, np.ndarray]:
 
 
 def length(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(vectors[:, 0] ** 2 + vectors[:, 1] ** 2)
+    x, y = vectors.T
+    return np.sqrt(x * x + y * y)
 
 
 def has_crashed(now: Readings) -> np.ndarray:
@@ -34,19 +35,15 @@ def has_stopped(now: Readings) -> np.ndarray:
     return (now["left_foot"] * now["right_foot"] > 0) & (length(now["velocity"]) < 0.1)
 
 
-def has_landed(now: Readings) -> np.ndarray:
-    return has_stopped(now) & (np.abs(now["position"][:, 0]) < 2) & ~has_crashed(now)
-
-
-def promise(now: Readings) -> np.ndarray:
-    """Higher when it is near the pad, slow and upright."""
-    return -10 * length(now["position"] - PAD) - 10 * length(now["velocity"]) - 50 * np.abs(now["angle"])
+def trouble(now: Readings) -> np.ndarray:
+    """Lower when it is near the pad, slow and upright."""
+    return length(now["position"] - PAD) + length(now["velocity"]) + 5 * np.abs(now["angle"])
 
 
 def reward(before: Readings, action: np.ndarray, after: Readings) -> np.ndarray:
-    impact = length(before["velocity"]) * (after["left_foot"] + after["right_foot"] > 0)
-    ending = 100.0 * has_landed(after) - 100.0 * has_crashed(after)
-    return promise(after) - promise(before) - FUEL[action] - 5 * np.maximum(impact - 1.5, 0) ** 2 + ending
+    is_on_pad = has_stopped(after) & (np.abs(after["position"][:, 0]) < 2)
+    ending = np.where(has_crashed(after), -100, 100 * is_on_pad)
+    return 10 * (trouble(before) - trouble(after)) - FUEL[action] + ending
 
 
 def terminated(now: Readings) -> np.ndarray:

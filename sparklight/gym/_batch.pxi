@@ -7,6 +7,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from sparklight._core cimport ClockRow, Core, clock_of, guard
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
+from sparklight._physics.solver cimport Solver
 from sparklight._physics.threads cimport (
     MAX_WORKERS,
     Share,
@@ -42,6 +43,7 @@ include "_instruments.pxi"
 cdef struct Seat:
     void* core
     void* physics
+    Space* space
     Rows** tables  # By wire: the component of a field.
 
 
@@ -114,11 +116,24 @@ cdef int run_world(const Job* job, Core core, Physics physics, size_t row) excep
     return sense(job, core, physics.space, job.seats[row].tables, outputs)
 
 
+cdef inline void swap_scratch(Solver* first, Solver* second) noexcept nogil:
+    cdef uint32_t k
+    for k in range(first.array_count):
+        (&first.velocities)[k], (&second.velocities)[k] = (&second.velocities)[k], (&first.velocities)[k]
+    first.row_capacity, second.row_capacity = second.row_capacity, first.row_capacity
+    first.arena, second.arena = second.arena, first.arena
+    first.arena_lines, second.arena_lines = second.arena_lines, first.arena_lines
+
+
 cdef int run_worlds(void* context, Share share) except -1 nogil:
+    """Each world hands its solver's scratch memory, which is now in the processor's cache, on to the next."""
     cdef const Job* job = <const Job*>context
-    cdef uint32_t row
-    for row in range(share_start(share, job.seat_count), share_end(share, job.seat_count)):
-        run_world(job, <Core>job.seats[row].core, <Physics>job.seats[row].physics, row)
+    cdef uint32_t first = share_start(share, job.seat_count), end = share_end(share, job.seat_count), row
+    cdef const Seat* seat
+    for row in range(first, end):
+        seat = &job.seats[row]
+        run_world(job, <Core>seat.core, <Physics>seat.physics, row)
+        swap_scratch(&seat.space.solver, &job.seats[row + 1 if row + 1 < end else first].space.solver)
     return 0
 
 
@@ -151,6 +166,7 @@ cdef class Batch:
         cdef list taps = controls + sensors
         cdef size_t row, i, count = len(taps)
         cdef Core core
+        cdef Physics physics
         cdef Tap tap
         self.cores, self.action_names = cores, [tap.action for tap in controls if tap.action is not None]
         resize(&self.seats, 0, len(cores) * sizeof(Seat))
@@ -160,7 +176,8 @@ cdef class Batch:
             self.wires[i] = tap.wire
             assert tap.wire.column + tap.wire.count <= (input_width if i < len(controls) else output_width)
         for row, core in enumerate(cores):
-            self.seats[row] = Seat(<void*>core, <void*><Physics?>core.physics, self.tables + row * count)
+            physics = core.physics
+            self.seats[row] = Seat(<void*>core, <void*>physics, physics.space, self.tables + row * count)
             for i, tap in enumerate(taps):
                 if tap.component is not None:
                     self.tables[row * count + i] = (<Component>core.components[tap.component]).rows

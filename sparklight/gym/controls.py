@@ -59,21 +59,21 @@ class Controls:
 
     def decode(self, actions: Any, shape: tuple[int, ...]) -> tuple[NDArray[Any], Numbers]:
         """The actions as they count, and the controls' columns. `shape` is () for one action, or else (worlds,)."""
-        given = as_numbers("the action", actions)
+        given = _numeric("the action", actions)
         expected = shape if isinstance(self.space, spaces.Discrete) else (*shape, self.width)
         if given.shape != expected and not (given.size == 1 == np.prod(expected)):
             raise refusal(f"the action must have the shape {expected}, not {given.shape}")
-        if not np.isfinite(given).all():
+        if given.dtype.kind == "f" and not np.isfinite(given).all():
             raise refusal(f"the action must be finite, and it holds {given[~np.isfinite(given)][0]}")
         if not isinstance(self.space, spaces.Discrete):
-            clipped = np.minimum(np.maximum(given.reshape(-1, self.width), self._table[0]), self._table[1], order="C")
+            given = given.reshape(-1, self.width).astype(np.float64, order="C")
+            clipped = np.minimum(np.maximum(given, self._table[0]), self._table[1])
             return clipped, clipped
-        is_choice = (given >= 0) & (given < len(self._table)) & (given == np.floor(given))
-        if not is_choice.all():
-            last = len(self._table) - 1
-            raise refusal(f"the action must be a whole number from 0 to {last}, not {given[~is_choice][0]:g}")
-        choices = given.reshape(-1).astype(np.int64)
-        return choices, self._table[choices]
+        given, last = given.reshape(-1), len(self._table) - 1
+        choices = np.minimum(np.maximum(given, np.int64(0)), last).astype(np.int64)
+        if np.count_nonzero(is_wrong := choices != given):
+            raise refusal(f"the action must be a whole number from 0 to {last}, not {given[is_wrong][0]}")
+        return choices, self._table.take(choices, axis=0)
 
 
 def value_for(plan: Plan, numbers: list[float]) -> Any:
@@ -84,13 +84,17 @@ def value_for(plan: Plan, numbers: list[float]) -> Any:
 
 
 def as_numbers(name: str, value: Any) -> Numbers:
+    return _numeric(name, value).astype(np.float64, copy=False)
+
+
+def _numeric(name: str, value: Any) -> NDArray[Any]:
     try:
         array = np.asarray(value)
     except (TypeError, ValueError):
         array = None
     if array is None or array.dtype.kind not in "biuf":
         raise SparklightError("E_BAD_VALUE", f"{name} must be numbers, not {shown(value)}")
-    return array.astype(np.float64, copy=False)
+    return array
 
 
 def _pair(control: object, ends: Any) -> tuple[Any, Any]:

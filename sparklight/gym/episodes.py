@@ -124,7 +124,7 @@ class Episodes:
         if numbers.shape not in ((), stepped.shape):
             raise refusal(f"{function} must return the shape {stepped.shape}, one for each world, not {numbers.shape}")
         numbers = np.where(stepped, numbers, 0.0)
-        if not np.isfinite(numbers).all():
+        if np.count_nonzero(np.isfinite(numbers)) < len(numbers):
             row = int(np.isfinite(numbers).argmin())
             raise refusal(f"{function} must return finite numbers, and gave {numbers[row]} for world {row}")
         return numbers

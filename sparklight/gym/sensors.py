@@ -50,7 +50,7 @@ class Sensors:
         return [name for name, _ in named]
 
     def observed(self, values: Numbers) -> NDArray[np.float32]:
-        return values[:, : self.space.shape[0]].clip(-LARGEST, LARGEST).astype(np.float32)
+        return np.minimum(np.maximum(values, -LARGEST), LARGEST)[:, : self.space.shape[0]].astype(np.float32)
 
     def info(self, values: Numbers) -> dict[Any, Numbers]:
         return {name: values[:, self.columns[name]].copy() for name in self.info_names}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sparklight import simd
 from sparklight._state.problems import shown
 from sparklight.errors import SparklightError
 from sparklight.gym._taps import Tap
@@ -21,6 +22,10 @@ from sparklight.world.world import World
 
 if TYPE_CHECKING:
     from sparklight.gym._batch_2d import Batch
+
+# A small world fills few lanes, and wider ones only take more of the cache that a batch is short of.
+_FEW_ENTITIES = 32
+_FOUR_LANES = "sse2" if simd.SELECTED.startswith("avx") else simd.SELECTED
 
 
 def begin(world: World) -> World:
@@ -50,6 +55,9 @@ class Worlds:
 
     def _connect(self) -> None:
         core = self.origin._core
+        if self.threads is not None and len(core.store.entities) <= _FEW_ENTITIES:
+            for world in self.each:
+                world._core.physics.use_lanes(_FOUR_LANES)
         self._start, self._frozen = self.origin.snapshot(), core.freeze()
         self._taps = {column: Tap(core, plan, column) for plan, column in self.controls if plan.way != "path"}
         sensors = [Tap(core, plan, column) for plan, column in self.sensors if plan.way != "path"]

@@ -249,6 +249,9 @@ cdef class Physics:
         finally:
             leave_float_mode(mode)
 
+    def use_lanes(self, str path):
+        self.space.kernels = kernels_for(path)
+
     def scramble_scratch(self):
         scramble_scratch(&self.space.solver)
 

@@ -30,6 +30,8 @@ class Physics:
         """What is wrong with rows from outside that the field descriptions cannot catch. Call before `repair`."""
     def drop_caches(self, margin: float = 1.0) -> None:
         """Rebuilds all that is not state, with the fat boxes' margin scaled. Tests show that no result changes."""
+    def use_lanes(self, path: str) -> None:
+        """Takes the kernels of another of `simd.AVAILABLE`. No result changes."""
     def scramble_scratch(self) -> None:
         """Fills the solver's scratch memory with garbage, for the same purpose."""
     def manifold_between(self, slot_a: int, slot_b: int) -> list[tuple[dict[str, float], dict[str, float], float]]:

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import numpy as np
 
-from sparklight.gym import Dice, Readings, Task, Thrust, Touching
+from sparklight.gym import Dice, Events, Readings, Task, Thrust, Touching
 
 SCENE = Path(__file__).with_name("lander.scene.json")
 
 PARTS = {"Lander": (0, 10), "LeftLeg": (-0.7, 9.4), "RightLeg": (0.7, 9.4)}
 PAD = np.array([0, 1])  # Where the lander's origin is when it stands in the middle.
-FUEL = np.array([0, 0.1, 0.02, 0.02])
+FUEL = np.array([0, 0.1, 0.03, 0.03])
 
 MAIN = Thrust("Lander", force=(0, 50))
-SIDE = Thrust("Lander", force=(6, 0), point=(0, 0.5))
+SIDE = Thrust("Lander", force=(20, 0), point=(0, -0.1))
 
 
 def reset(dice: Dice) -> dict[str, np.ndarray]:
@@ -41,9 +41,10 @@ def trouble(now: Readings) -> np.ndarray:
 
 
 def reward(before: Readings, action: np.ndarray, after: Readings) -> np.ndarray:
-    is_on_pad = has_stopped(after) & (np.abs(after["position"][:, 0]) < 2)
-    ending = np.where(has_crashed(after), -100, 100 * is_on_pad)
-    return 10 * (trouble(before) - trouble(after)) - FUEL[action] + ending
+    prize = np.maximum(150 - 30 * np.abs(after["position"][:, 0]), 0)
+    ending = np.where(has_crashed(after), -100, prize * has_stopped(after))
+    impact = length(before["velocity"]) * (after["bumps"] > 0)
+    return 10 * (trouble(before) - trouble(after)) - FUEL[action] - 20 * impact + ending
 
 
 def terminated(now: Readings) -> np.ndarray:
@@ -60,7 +61,7 @@ TASK: Task = {
         "left_foot": Touching("LeftLeg"),
         "right_foot": Touching("RightLeg"),
     },
-    "info": {"hull": Touching("Lander")},
+    "info": {"hull": Touching("Lander"), "bumps": Events("collision_begin")},
     "reward": reward,
     "terminated": terminated,
     "reset": reset,

@@ -25,7 +25,7 @@ def has_fallen(now: Readings) -> np.ndarray:
 
 def reward(before: Readings, action: np.ndarray, after: Readings) -> np.ndarray:
     speed = (after["distance"] - before["distance"]) / SECONDS_A_STEP
-    return speed - 0.05 * np.square(action).sum(axis=1) - 10.0 * has_fallen(after)
+    return speed - 0.02 * np.square(action).sum(axis=1) - 10.0 * has_fallen(after)
 
 
 TASK: Task = {
@@ -35,7 +35,11 @@ TASK: Task = {
         "rotation": "/entities/Torso/Transform/rotation",
         "velocity": "/entities/Torso/Body/velocity",
         "spin": "/entities/Torso/Body/angular_velocity",
-        **{f"{joint}.{field}": f"/entities/{joint}/Joint/{field}" for joint in JOINTS for field in ("position", "speed")},
+        **{
+            f"{joint}.{field}": f"/entities/{joint}/Joint/{field}"
+            for joint in JOINTS
+            for field in ("position", "speed")
+        },
         **{f"{leg}.foot": Touching(f"{leg}Shin", "Ground") for leg in LEGS},
     },
     "info": {"distance": "/entities/Torso/Transform/position/0"},

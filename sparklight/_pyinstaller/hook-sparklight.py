@@ -8,6 +8,8 @@ _TOOLS = tuple(
     f"sparklight.{name}" for name in ("__main__", "_pyinstaller", "cli", "control.mcp", "harness", "run", "template")
 )
 _TOOLS += ("sparklight._pytest_plugin", "sparklight.adapters")  # They would bring pytest and pymunk along.
+    f"sparklight.{name}" for name in ("__main__", "_pyinstaller", "cli", "gym", "harness", "run", "template")
+)
 
 # The engine imports its kernels and features by name, PyOpenGL its platform, and miniaudio's binary its cffi.
 hiddenimports = [

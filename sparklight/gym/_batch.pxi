@@ -37,8 +37,6 @@ from sparklight.gym._taps cimport (
 
 from sparklight.world import _routes, paths
 
-include "_instruments.pxi"
-
 
 cdef struct Seat:
     void* core

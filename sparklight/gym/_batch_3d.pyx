@@ -8,4 +8,6 @@ from sparklight._physics.d3.strides cimport Mass, can_turn
 from sparklight._physics.d3.touches cimport Touching, find_touching
 from sparklight._physics.d3.vectors cimport AXES, Spin, Vec, minus, to_outer, turned
 
+include "../world/_pushes.pxi"
+include "_instruments.pxi"
 include "_batch.pxi"

@@ -6,8 +6,6 @@ from sparklight._physics.graph cimport CONTACTS, edge_row, far_node, first_edge,
 from sparklight._state.memory cimport IndexList
 from sparklight.gym._taps cimport Wire
 
-include "../world/_pushes.pxi"
-
 
 cdef inline Vec vec_from(const float* parts) noexcept nogil:
     return (<const Vec*>parts)[0]

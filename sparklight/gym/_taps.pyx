@@ -4,7 +4,17 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.string cimport memcmp, memcpy
 
 from sparklight._core cimport Core
-from sparklight._state.cells cimport KIND_F32, KIND_F64, KIND_I32, KIND_I64, KIND_U16, KIND_U32, KIND_U64, Cell, parse_id
+from sparklight._state.cells cimport (
+    KIND_F32,
+    KIND_F64,
+    KIND_I32,
+    KIND_I64,
+    KIND_U16,
+    KIND_U32,
+    KIND_U64,
+    Cell,
+    parse_id,
+)
 from sparklight._state.component cimport Component
 from sparklight._state.region cimport edit_row, find_row, row_at
 from sparklight._state.store cimport EventRow, handle_of
@@ -16,6 +26,7 @@ from sparklight._state.layouts import EVENT_KINDS
 
 WAYS = ("field", "presence", "action", "thrust", "touching", "ray", "events")
 
+cdef frozenset INTERVALS = frozenset([None, Rule.POSITIVE, Rule.NOT_NEGATIVE, Rule.SPAN])
 cdef uint32_t WAKE = effects.WAKE, DRIVES = effects.WAKE | effects.JOINT
 
 
@@ -55,7 +66,7 @@ def is_drive(Component component not None, str field):
     cdef Cell cell = component.codec.cells[field]
     return (
         cell.kind in (KIND_F32, KIND_F64)
-        and (cell.rule is None or cell.rule is Rule.POSITIVE or cell.rule is Rule.NOT_NEGATIVE)
+        and cell.rule in INTERVALS
         and not cell.effects & ~DRIVES
         and is_direct(component, cell)
         and (component.find_problem is None or component.codec.effects != 0)

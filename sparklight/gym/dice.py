@@ -36,7 +36,7 @@ class Dice:
     def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0) -> NDArray[np.float64]:
         """From `low` up to `high`."""
         span = np.subtract(high, low, dtype=np.float64)
-        return np.asarray(low, np.float64) + span * self._fractions(span.shape)  # type: ignore[no-any-return]
+        return np.asarray(low, np.float64) + span * self._fractions(span.shape)
 
     def normal(self, mean: ArrayLike = 0.0, deviation: ArrayLike = 1.0) -> NDArray[np.float64]:
         shape = np.broadcast(mean, deviation).shape
@@ -48,7 +48,7 @@ class Dice:
         """From `low` to `high` − 1."""
         span = np.subtract(high, low)
         if span.dtype.kind not in "iu" or (span < 1).any():
-            raise SparklightError("E_BAD_VALUE", f"integers: expected whole numbers with low < high, not {low}, {high}")
+            raise SparklightError("E_BAD_VALUE", f"integers: expected whole numbers, low < high, not {low!r}, {high!r}")
         return np.asarray(low, np.int64) + (span * self._fractions(span.shape)).astype(np.int64)
 
     def choice(self, options: ArrayLike) -> NDArray[Any]:

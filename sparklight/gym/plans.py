@@ -112,7 +112,7 @@ def _path_plan(world: World, path: str) -> Plan:
     numbers = value if isinstance(value, list) else [value]
     if not numbers or not all(isinstance(number, int | float) for number in numbers):
         raise refusal(f"{path} holds {shown(value)}, which is not a number, a bool or a list of them", path)
-    kind = bool if isinstance(numbers[0], bool) else float
+    kind: type = bool if isinstance(numbers[0], bool) else float
     plan = Plan("path", len(numbers), isinstance(value, list), path, kind)
     root, *parts = (_unescaped(part) for part in path.split("/")[1:])
     component = world._core.components.get(parts[1]) if root == "entities" and len(parts) > 2 else None

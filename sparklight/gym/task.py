@@ -1,6 +1,6 @@
 """What users write to make a task of a scene."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Required, TypeAlias, TypedDict
 
@@ -10,13 +10,23 @@ from numpy.typing import ArrayLike, NDArray
 from sparklight.gym.dice import Dice
 
 
-@dataclass(frozen=True, eq=False)
+def _freeze(part: object, *vectors: str) -> None:
+    """Controls and sensors are keys of dicts, so their vectors become tuples."""
+    for name in vectors:
+        if isinstance(vector := getattr(part, name), Iterable):
+            object.__setattr__(part, name, tuple(vector))
+
+
+@dataclass(frozen=True)
 class Thrust:
     """A control: `force` times the action, at `point` or else the centre of mass. Both are in the body's frame."""
 
     entity: str
     force: Sequence[float]
     point: Sequence[float] | None = None
+
+    def __post_init__(self) -> None:
+        _freeze(self, "force", "point")
 
 
 @dataclass(frozen=True)
@@ -27,15 +37,18 @@ class Touching:
     other: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Ray:
-    """A sensor: how far a ray from the entity's origin gets, up to `distance`. If it `turns`, that is with the entity."""
+    """A sensor: how far a ray from the entity's origin gets, up to `distance`. It `turns` with the entity."""
 
     entity: str
     direction: Sequence[float]
     distance: float
     mask: int | None = None
     turns: bool = True
+
+    def __post_init__(self) -> None:
+        _freeze(self, "direction")
 
 
 @dataclass(frozen=True)
@@ -66,9 +79,7 @@ Readings: TypeAlias = Mapping[Any, Numbers]  # By a sensor's name: a row for eac
 class Task(TypedDict, total=False):
     """The keywords that `Env` and `VectorEnv` share. Its functions work on arrays with a row for each world."""
 
-    actions: Required[
-        Mapping[Any, tuple[ArrayLike, ArrayLike]] | Sequence[Control] | Sequence[Mapping[Any, ArrayLike]]
-    ]
+    actions: Required[Mapping[Any, tuple[ArrayLike, ArrayLike]] | Sequence[Control] | Sequence[Mapping[Any, ArrayLike]]]
     observations: Required[Sensors | Pixels]
     info: Sensors
     reward: Callable[[Readings, NDArray[Any], Readings], ArrayLike]

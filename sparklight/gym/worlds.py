@@ -48,10 +48,11 @@ class Worlds:
 
     def _slow_parts(self) -> Iterator[str]:
         yield from (f"it sets {plan.path}" for plan, _ in self.controls if plan.way == "path")
+        core = self.origin._core
         for plan, _ in self.sensors:  # A broken joint's bodies are named only in its event's text.
-            if plan.way == "events" and plan.name == "joint_break" and plan.entity is not None:
-                if not self.origin._core.joint.has(self.origin._core.find(plan.entity)):
-                    yield f"it counts the broken joints of {plan.entity}"
+            is_of_breaks = plan.way == "events" and plan.name == "joint_break"
+            if is_of_breaks and plan.entity is not None and not core.joint.has(core.find(plan.entity)):
+                yield f"it counts the broken joints of {plan.entity}"
 
     def _connect(self) -> None:
         core = self.origin._core

@@ -12,8 +12,6 @@ from sparklight._state.problems import shown
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import pointer
 
-include "_pushes.pxi"
-
 
 @cython.final
 cdef class Forces:

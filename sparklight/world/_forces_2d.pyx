@@ -6,4 +6,5 @@ from sparklight._physics.d2.space cimport Space, body_of, edit_body
 from sparklight._physics.d2.strides cimport Mass, can_turn
 from sparklight._physics.d2.vectors cimport AXES, Spin, Vec, minus, turned
 
+include "_pushes.pxi"
 include "_forces.pxi"

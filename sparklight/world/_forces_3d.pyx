@@ -6,4 +6,5 @@ from sparklight._physics.d3.space cimport Space, body_of, edit_body
 from sparklight._physics.d3.strides cimport Mass, can_turn
 from sparklight._physics.d3.vectors cimport AXES, Spin, Vec, minus, turned
 
+include "_pushes.pxi"
 include "_forces.pxi"

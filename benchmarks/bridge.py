@@ -5,6 +5,8 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from targets import Scoreboard
@@ -12,7 +14,15 @@ from targets import Scoreboard
 import sparklight as sl
 
 SCENE = Path(__file__).parents[1] / "samples" / "platformer" / "scenes" / "river.scene.json"
-ROUNDS, REQUESTS = 9, 2000
+ROUNDS, REQUESTS = 15, 2000
+ECHO = """
+import socket
+server = socket.create_server(("127.0.0.1", 0))
+print('{"port": %d}' % server.getsockname()[1], flush=True)
+driver = server.accept()[0]
+while driver.recv(4096):
+    driver.sendall(b'{"ok": true}\\n')
+"""
 
 
 def rate(game: sl.Bridge) -> float:
@@ -24,14 +34,20 @@ def rate(game: sl.Bridge) -> float:
     return REQUESTS / (time.perf_counter() - start)
 
 
-def main() -> None:
-    command = [sys.executable, "-m", "sparklight", "serve", str(SCENE), "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+@contextmanager
+def connected(*words: str) -> Iterator[sl.Bridge]:
+    with subprocess.Popen([sys.executable, *words], stdout=subprocess.PIPE) as server:
         try:
             with sl.Bridge.connect(json.loads(server.stdout.readline())["port"]) as game:
-                rates = [rate(game) for _ in range(ROUNDS)]
+                yield game
         finally:
             server.terminate()
+
+
+def main() -> None:
+    with connected("-m", "sparklight", "serve", str(SCENE), "--port", "0") as game, connected("-c", ECHO) as echo:
+        rates, ceilings = zip(*((rate(game), rate(echo)) for _ in range(ROUNDS)), strict=True)
+    print(f"to a Python server that does nothing: {statistics.median(ceilings):,.0f} a second")
     board = Scoreboard()
     spread = f"{min(rates):,.0f} to {max(rates):,.0f}"
     board.at_least("one-step requests a second", statistics.median(rates), 5000, spread)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from sparklight.control.address import HOST, PORT_VARIABLE, port_or_default, token_or_default
+from sparklight.control.polling import is_ready_soon
 from sparklight.errors import CODES, SparklightError
 
 Reply = dict[str, Any]
@@ -67,12 +68,13 @@ class Bridge:
     def request(self, op: str, /, **fields: Any) -> Reply:
         """Any op, with these fields."""
         try:
-            line = json.dumps({"op": op, **fields, **({"token": self._token} if self._token else {})}, default=_plain)
+            line = _encode({"op": op, **fields, **({"token": self._token} if self._token else {})})
         except (TypeError, ValueError, RecursionError) as error:
             raise BridgeError("E_BRIDGE_REQUEST", f"{op}: a field is no JSON value: {error}") from None
         try:
             self._socket.sendall(line.encode() + b"\n")
-            reply: Any = json.loads(self._lines.readline() or b"null")
+            is_ready_soon(self._socket)
+            reply: Any = json.loads(self._lines.readline().decode() or "null")
         except BaseException as error:
             self.close()  # A late reply would be taken for the next request's.
             if not isinstance(error, OSError | ValueError):
@@ -101,9 +103,10 @@ class Bridge:
     ) -> Reply:
         """The others are `pointer`, `wheel` and `until`."""
         lists = {"held": held, "tap": tap, "mouse": mouse, "gamepads": gamepads}
-        given = {key: [each] if isinstance(each, str | Mapping) else list(each) for key, each in lists.items()}
-        fields = {key: each for key, each in {**given, "actions": actions}.items() if each}
-        return self.request("step", n=n, **fields, **others)
+        for key, each in lists.items():
+            if items := [each] if isinstance(each, (str, dict)) else list(each):
+                others[key] = items
+        return self.request("step", n=n, **others, **({"actions": actions} if actions else {}))
 
     def scene(self, **filters: Any) -> Reply:
         """The filters are `name`, `components` and `limit`."""
@@ -188,3 +191,6 @@ def _plain(value: Any) -> Any:
     if hasattr(value, "tolist"):
         return value.tolist()
     return dict(value) if isinstance(value, Mapping) else list(value)
+
+
+_encode = json.JSONEncoder(default=_plain).encode

@@ -9,6 +9,7 @@ from contextlib import suppress
 from select import select
 
 from sparklight.control.address import HOST, MOST_BYTES
+from sparklight.control.polling import is_ready_soon
 from sparklight.control.session import Session, refusal
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import parse_line
@@ -141,7 +142,8 @@ class _Line:
 
     def _receive(self) -> bytes:
         while True:
-            if not _wait([self._driver], [self._driver] * bool(self._unsent), self._idle):
+            writers = [self._driver] * bool(self._unsent)
+            if (writers or not is_ready_soon(self._driver)) and not _wait([self._driver], writers, self._idle):
                 self._flush()
                 continue
             try:

@@ -43,10 +43,11 @@ cdef struct Seat:
     void* physics
     Space* space
     Rows** tables  # By wire: the component of a field.
+    const Wire* refused  # A thruster that was too strong in this call.
 
 
 cdef struct Job:
-    const Seat* seats
+    Seat* seats
     const Wire* wires  # The controls, and then the sensors.
     uint32_t seat_count, control_count, wire_count
     uint32_t input_width, output_width
@@ -56,7 +57,7 @@ cdef struct Job:
     uint32_t frames
 
 
-cdef int drive(const Job* job, Core core, Physics physics, Rows** tables, const double* inputs) except -1 nogil:
+cdef int drive(const Job* job, Core core, Physics physics, Seat* seat, const double* inputs) except -1 nogil:
     cdef const Wire* wire
     cdef uint32_t i, effects
     cdef int64_t slot
@@ -66,9 +67,10 @@ cdef int drive(const Job* job, Core core, Physics physics, Rows** tables, const 
         if wire.way == ACTION:
             core.actions.put(wire.key, inputs[wire.column])
         elif wire.way == THRUST and is_placed(physics.space, slot):
-            thrust(wire, physics, slot + 1, inputs[wire.column])
+            if thrust(wire, physics, slot + 1, inputs[wire.column], core.limit):
+                seat.refused = wire
         elif wire.way == FIELD:
-            effects = write_field(wire, tables[i], slot, inputs + wire.column)
+            effects = write_field(wire, seat.tables[i], slot, inputs + wire.column)
             if effects:
                 physics.take_drive(slot + 1, effects)
     return 0
@@ -102,8 +104,9 @@ cdef int break_joints(Core core, Physics physics) except -1 with gil:
 cdef int run_world(const Job* job, Core core, Physics physics, size_t row) except -1 nogil:
     cdef double* outputs = job.outputs + row * job.output_width
     cdef uint32_t _, i
+    job.seats[row].refused = NULL
     for _ in range(0 if job.resting[row] else job.frames):
-        drive(job, core, physics, job.seats[row].tables, job.inputs + row * job.input_width)
+        drive(job, core, physics, &job.seats[row], job.inputs + row * job.input_width)
         physics.advance(clock_of(core).frame)
         if physics.space.broken.count:
             break_joints(core, physics)
@@ -127,7 +130,7 @@ cdef int run_worlds(void* context, Share share) except -1 nogil:
     """Each world hands its solver's scratch memory, which is now in the processor's cache, on to the next."""
     cdef const Job* job = <const Job*>context
     cdef uint32_t first = share_start(share, job.seat_count), end = share_end(share, job.seat_count), row
-    cdef const Seat* seat
+    cdef Seat* seat
     for row in range(first, end):
         seat = &job.seats[row]
         run_world(job, <Core>seat.core, <Physics>seat.physics, row)
@@ -175,7 +178,7 @@ cdef class Batch:
             assert tap.wire.column + tap.wire.count <= (input_width if i < len(controls) else output_width)
         for row, core in enumerate(cores):
             physics = core.physics
-            self.seats[row] = Seat(<void*>core, <void*>physics, physics.space, self.tables + row * count)
+            self.seats[row] = Seat(<void*>core, <void*>physics, physics.space, self.tables + row * count, NULL)
             for i, tap in enumerate(taps):
                 if tap.component is not None:
                     self.tables[row * count + i] = (<Component>core.components[tap.component]).rows
@@ -189,7 +192,7 @@ cdef class Batch:
 
     def run(self, inputs, resting, uint32_t frames, uint32_t threads, outputs):
         cdef Job job = self.job
-        cdef size_t count = job.seat_count
+        cdef size_t row, count = job.seat_count
         cdef View given = View(inputs, count * job.input_width * sizeof(double), False)
         cdef View flags = View(resting, count, False)
         cdef View read = View(outputs, count * job.output_width * sizeof(double), True)
@@ -207,6 +210,10 @@ cdef class Batch:
         finally:
             return_workers(workers)
             leave_float_mode(mode)
+        for row in range(count):
+            if job.seats[row].refused != NULL:
+                return job.seats[row].refused.column
+        return None
 
     def read(self, rows, outputs):
         cdef size_t row, width = self.job.output_width
@@ -243,6 +250,8 @@ cdef class Batch:
         cdef uint64_t mode = enter_float_mode()
         cdef Push push = push_of(&tap.wire, space, slot + 1, throttle)
         leave_float_mode(mode)
+        if not is_in_range(&push, core.limit):
+            return None
         point = [(&push.point.x)[axis] for axis in range(AXES)] if push.has_point else None
         return [push.linear[axis] for axis in range(AXES)], point
 

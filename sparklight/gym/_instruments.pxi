@@ -26,14 +26,28 @@ cdef inline Push push_of(const Wire* wire, const Space* space, uint32_t node, do
     return push
 
 
-cdef int thrust(const Wire* wire, Physics physics, uint32_t node, double throttle) except -1 nogil:
-    cdef Outcome outcome = outcome_of(physics.space, node, push_of(wire, physics.space, node, throttle))
+cdef inline bint is_in_range(const Push* push, double limit) noexcept nogil:
+    """A body at the edge of the world can hold its thruster past it, where that does nothing."""
+    cdef int axis
+    for axis in range(AXES if push.has_point else 0):
+        if fabs(<double>(&push.point.x)[axis]) > limit:
+            return False
+    return True
+
+
+cdef int thrust(const Wire* wire, Physics physics, uint32_t node, double throttle, double limit) except -1 nogil:
+    """1 if the force is too large for the body."""
+    cdef Push push = push_of(wire, physics.space, node, throttle)
+    if not is_in_range(&push, limit):
+        return 0
+    cdef Outcome outcome = outcome_of(physics.space, node, push)
     cdef BodyRow* body
     if not outcome.has_effect or outcome.is_too_large:
-        return 0
+        return outcome.is_too_large
     body = edit_body(physics.space, node)
     body.force, body.torque = outcome.linear, outcome.angular
-    return physics.take_drive(node, EFFECT_WAKE)
+    physics.take_drive(node, EFFECT_WAKE)
+    return 0
 
 
 cdef bint touches(const Space* space, uint32_t node, uint32_t other) noexcept nogil:

@@ -25,7 +25,8 @@ class Controls:
             raise refusal(f"actions: expected {expected}, not {shown(actions)}")
         is_discrete = isinstance(actions, Sequence) and all(isinstance(each, Mapping) for each in actions)
         controls = list(dict.fromkeys(key for each in actions for key in each) if is_discrete else actions)
-        self.plans = [control_plan(world, control) for control in controls]
+        scratch = world.clone()  # Trying a Thrust leaves a force behind.
+        self.plans = [control_plan(scratch, control) for control in controls]
         self.width = sum(plan.width for plan in self.plans)
         self.space: spaces.Space[Any]
         if is_discrete:

@@ -5,6 +5,7 @@ from typing import Any, Self, Unpack
 
 import gymnasium
 import numpy as np
+from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from sparklight.gym.episodes import EnvSnapshot, Episodes, Scene, check_options, checked_seed
@@ -37,7 +38,7 @@ class Env(gymnasium.Env[NDArray[Any], Any]):
         return self._episodes.observe()[0], self._info()
 
     def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
-        rewards, terminated, truncated = self._episodes.step(action, (), False)
+        rewards, terminated, truncated = self._episodes.step(action, (), AutoresetMode.DISABLED)
         return self._episodes.observe()[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), self._info()
 
     def render(self) -> Any:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from sparklight._state.problems import shown, unknown
@@ -14,7 +15,7 @@ from sparklight._state.values import to_integer
 from sparklight.errors import SparklightError
 from sparklight.gym.controls import Controls, as_numbers
 from sparklight.gym.dice import Dice, next_seeds
-from sparklight.gym.plans import refusal
+from sparklight.gym.plans import Plan, refusal
 from sparklight.gym.sensors import NamedColumns, Sensors, picture
 from sparklight.gym.task import Numbers, Pixels, Task
 from sparklight.gym.worlds import Worlds, begin
@@ -40,6 +41,7 @@ class EnvSnapshot:
     _worlds: tuple[Snapshot, ...]
     _arrays: tuple[NDArray[Any], ...]
     _generator: Mapping[str, Any]
+    _sensors: tuple[Plan, ...]
 
     def __repr__(self) -> str:
         return f"<EnvSnapshot of {len(self._worlds)} × {self._worlds[0]}>"
@@ -66,7 +68,7 @@ class Episodes:
 
     def require_running(self, what: str) -> None:
         if not self.is_running:
-            when = "after an error in a step or a reset" if self.is_seeded else "first"
+            when = "after a step, a reset or a restore that did not finish" if self.is_seeded else "first"
             raise NotReset("E_BAD_VALUE", f"{what}: call reset() {when}")
 
     def start(self, rows: NDArray[np.intp], seeds: list[int | None], generator: np.random.Generator) -> None:
@@ -100,12 +102,12 @@ class Episodes:
             raise refusal(f"reset: the array for {path} must have {count} rows, not {len(values)}; {advice}")
         return values
 
-    def step(self, actions: Any, shape: tuple[int, ...], restarts: bool) -> tuple[Numbers, Flags, Flags]:
-        """If it `restarts`, the worlds whose episodes are over begin new ones, and take no step."""
+    def step(self, actions: Any, shape: tuple[int, ...], mode: AutoresetMode) -> tuple[Numbers, Flags, Flags]:
+        """Worlds whose episodes are over begin anew in place of the NEXT_STEP; in the SAME_STEP, by `start`."""
         self.require_running("step")
         actions, inputs = self.controls.decode(actions, shape)
         self.is_running = False
-        resting = self.are_over & restarts
+        resting = self.are_over & (mode is AutoresetMode.NEXT_STEP)
         rows = resting.nonzero()[0]
         if len(rows):
             self._restart(rows, next_seeds(self.seeds[rows]))
@@ -116,7 +118,8 @@ class Episodes:
         ends = self._for_each("terminated", False if self.terminated is None else self.terminated(after), stepped)
         self.steps += stepped
         terminated, truncated = ends != 0, self.steps >= self.most_steps
-        self.are_over, self.is_running = terminated | truncated, True
+        self.are_over = terminated | truncated
+        self.is_running = mode is not AutoresetMode.SAME_STEP or not self.are_over.any()
         return rewards, terminated, truncated
 
     def _for_each(self, function: str, result: Any, stepped: Flags) -> Numbers:
@@ -129,10 +132,11 @@ class Episodes:
             raise refusal(f"{function} must return finite numbers, and gave {numbers[row]} for world {row}")
         return numbers
 
-    def observe(self) -> NDArray[Any]:
+    def observe(self, rows: NDArray[np.intp] | None = None) -> NDArray[Any]:
         if self.sensors.pixels is None:
-            return self.sensors.observed(self.values)
-        return np.stack([picture(world, self.sensors.pixels) for world in self.worlds.each])
+            return self.sensors.observed(self.values if rows is None else self.values[rows])
+        worlds = self.worlds.each if rows is None else [self.worlds.each[row] for row in rows]
+        return np.stack([picture(world, self.sensors.pixels) for world in worlds])
 
     def render(self) -> tuple[NDArray[np.uint8], ...] | None:
         return None if self.render_mode is None else tuple(picture(world, self.view) for world in self.worlds.each)
@@ -141,7 +145,7 @@ class Episodes:
         self.require_running("snapshot")
         worlds = tuple(self.worlds.caught_up(row).snapshot() for row in range(len(self.seeds)))
         arrays = tuple(each.copy() for each in (self.seeds, self.steps, self.are_over, self.values))
-        return EnvSnapshot(worlds, arrays, generator.bit_generator.state)
+        return EnvSnapshot(worlds, arrays, generator.bit_generator.state, tuple(self.sensors.plans))
 
     def restore(self, snapshot: EnvSnapshot, generator: np.random.Generator) -> None:
         if not isinstance(snapshot, EnvSnapshot):
@@ -149,7 +153,17 @@ class Episodes:
         if (shape := snapshot._arrays[-1].shape) != self.values.shape:
             theirs, ours = (f"{worlds} worlds with {width} readings" for worlds, width in (shape, self.values.shape))
             raise SparklightError("E_SNAPSHOT_MISMATCH", f"the snapshot is of {theirs}, and this has {ours}")
-        self.worlds.restore(snapshot._worlds)
+        if snapshot._sensors != tuple(self.sensors.plans):
+            raise SparklightError("E_SNAPSHOT_MISMATCH", "the snapshot is of an environment with other sensors")
+        if snapshot._generator["bit_generator"] != generator.bit_generator.state["bit_generator"]:
+            raise SparklightError("E_SNAPSHOT_MISMATCH", "the snapshot is of an environment with another np_random")
+        was_running, self.is_running = self.is_running, False
+        for row, state in enumerate(snapshot._worlds):
+            try:
+                self.worlds.restore(row, state)
+            except SparklightError:
+                self.is_running = was_running and row == 0  # A world that refuses a state keeps its own.
+                raise
         self.seeds, self.steps, self.are_over, self.values = (each.copy() for each in snapshot._arrays)
         generator.bit_generator.state = dict(snapshot._generator)
         self.is_seeded = self.is_running = True

@@ -64,6 +64,8 @@ def _takes_only_integers(world: World, path: str) -> bool:
     try:
         if type(value) is int:
             world.clone().set(path, value + 0.5)
+        elif isinstance(value, list) and type(value[0]) is int:
+            world.clone().set(path, [value[0] + 0.5, *value[1:]])
     except SparklightError:
         return True
     return False

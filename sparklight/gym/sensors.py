@@ -52,8 +52,9 @@ class Sensors:
     def observed(self, values: Numbers) -> NDArray[np.float32]:
         return np.minimum(np.maximum(values, -LARGEST), LARGEST)[:, : self.space.shape[0]].astype(np.float32)
 
-    def info(self, values: Numbers) -> dict[Any, Numbers]:
-        return {name: values[:, self.columns[name]].copy() for name in self.info_names}
+    def info(self, values: Numbers) -> dict[str, Numbers]:
+        """Gymnasium's wrappers take its keys for strings."""
+        return {str(name): values[:, self.columns[name]].copy() for name in self.info_names}
 
 
 class NamedColumns(Mapping[Any, Numbers]):

@@ -73,7 +73,7 @@ class VectorEnv(vector.VectorEnv[NDArray[Any], Any, NDArray[Any]]):
     def step(self, actions: Any) -> tuple[NDArray[Any], Numbers, Flags, Flags, dict[str, Any]]:
         episodes = self._episodes
         with self._lock:
-            outcome = episodes.step(actions, (self.num_envs,), self._mode is vector.AutoresetMode.NEXT_STEP)
+            outcome = episodes.step(actions, (self.num_envs,), self._mode)
             final = self._restart_now() if self._mode is vector.AutoresetMode.SAME_STEP else {}
             return episodes.observe(), *outcome, self._info() | final
 
@@ -119,7 +119,7 @@ class VectorEnv(vector.VectorEnv[NDArray[Any], Any, NDArray[Any]]):
         if not len(rows):
             return {}
         last = np.full(self.num_envs, None, object)
-        last[rows] = np.fromiter(self._episodes.observe()[rows], object, len(rows))
+        last[rows] = np.fromiter(self._episodes.observe(rows), object, len(rows))
         final = {"final_obs": last, "_final_obs": ended, "final_info": self._info(ended), "_final_info": ended.copy()}
         self._episodes.start(rows, [], self.np_random)
         return final

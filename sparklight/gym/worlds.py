@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # A small world fills few lanes, and wider ones only take more of the cache that a batch is short of.
 _FEW_ENTITIES = 32
 _FOUR_LANES = "sse2" if simd.SELECTED.startswith("avx") else simd.SELECTED
+_FRAMES_A_CALL = 32  # Ctrl-C is heard between calls.
 
 
 def begin(world: World) -> World:
@@ -48,6 +49,8 @@ class Worlds:
 
     def _slow_parts(self) -> Iterator[str]:
         yield from (f"it sets {plan.path}" for plan, _ in self.controls if plan.way == "path")
+        if type(self.origin).step is not World.step:
+            yield f"{type(self.origin).__name__} has a step of its own"
         core = self.origin._core
         for plan, _ in self.sensors:  # A broken joint's bodies are named only in its event's text.
             is_of_breaks = plan.way == "events" and plan.name == "joint_break"
@@ -97,7 +100,11 @@ class Worlds:
         """Steps all but the resting, and reads all."""
         values, rows = np.zeros((len(self.each), self.widths[1])), range(len(self.each))
         if self.is_native:
-            self._batch.run(inputs, resting, frames, self.threads or 1, values)
+            for left in range(frames, 0, -_FRAMES_A_CALL):
+                refused = self._batch.run(inputs, resting, min(left, _FRAMES_A_CALL), self.threads or 1, values)
+                if refused is not None:
+                    entity = next(plan.entity for plan, column in self.controls if column == refused)
+                    raise refusal(f"force: it is too large for {shown(entity)}, whose motion would overflow float32")
         else:
             for row in np.flatnonzero(~resting).tolist():
                 self._step_one(row, inputs[row].tolist(), frames, values[row])
@@ -119,8 +126,8 @@ class Worlds:
                 elif plan.way == "thrust":
                     if inputs[column] and (push := self._batch.aim(row, self._taps[column], inputs[column])):
                         _unless_gone(world.apply_force, plan.entity, *push)
-                else:
-                    _unless_gone(world.set, plan.path, value_for(plan, inputs[column : column + plan.width]))
+                elif _unless_gone(world.get, plan.path) is not None:  # Else `set` might make it anew, or refuse.
+                    world.set(plan.path, value_for(plan, inputs[column : column + plan.width]))
             world.step()
             for plan, column in self._events:
                 values[column] += len(world.events(plan.name, plan.entity))
@@ -143,10 +150,9 @@ class Worlds:
             snapshots.restart_journal(self.each[row]._core, True)
         return self.each[row]
 
-    def restore(self, states: Sequence[Snapshot]) -> None:
-        for world, state in zip(self.each, states, strict=True):
-            world.restore(state)
-            self.python_reason = self.python_reason or world._core.need_for_python()
+    def restore(self, row: int, state: Snapshot) -> None:
+        self.each[row].restore(state)
+        self.python_reason = self.python_reason or self.each[row]._core.need_for_python()
 
 
 def _with_columns(plans: list[Plan]) -> list[tuple[Plan, int]]:

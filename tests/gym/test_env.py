@@ -1,6 +1,7 @@
 """One world as an environment, against Gymnasium's checks and a World that is driven by hand."""
 
 import copy
+import dataclasses
 import pickle
 
 import gymnasium
@@ -45,6 +46,23 @@ def test_a_choice_leaves_other_controls_as_they_began():
     env = Env(DROP, actions=[{"jump": 1}, {scale: 3}], observations=[scale, "/input/jump"])
     env.reset()
     assert [env.step(choice)[0].tolist() for choice in (1, 0, 1)] == [[3, 0], [1, 1], [3, 0]]
+
+
+def test_a_thruster_leaves_nothing_behind_in_the_choices_without_it():
+    env = Env(DROP, actions=[{}, {Thrust("Ball", (7, 0)): 1}, {"/entities/Ball/Body/force/0": 1}], observations=[PLACE])
+    env.reset()
+    assert env.step(0)[0][0] == 0
+
+
+def test_a_list_of_ints_is_rounded():
+    @sl.resource
+    class Cursor:
+        cell: list[int] = dataclasses.field(default_factory=lambda: [0, 0])
+
+    cell = "/resources/Cursor/cell"
+    env = Env(sl.World(DROP, components=[Cursor]), actions={cell: (0, 5)}, observations=[cell])
+    env.reset()
+    assert env.step([1.3, 2.7])[0].tolist() == [1, 3]
 
 
 def test_a_thruster_turns_with_its_body():

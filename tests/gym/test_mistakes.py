@@ -6,7 +6,8 @@ import pytest
 from cli.cli_support import python
 from gym.gym_support import DROP, PLACE, PUSH, lander, refused
 
-from sparklight.gym import Env, Events, Pixels, Ray, Thrust, Touching, VectorEnv
+import sparklight as sl
+from sparklight.gym import Env, Events, Pixels, Ray, Thrust, Touching, VectorEnv, episodes
 
 BODY = "/entities/Ball/Body"
 BAD, MISSING = "E_BAD_VALUE", "E_PATH_NOT_FOUND"
@@ -100,6 +101,55 @@ def test_a_functions_bad_result_is_refused_and_then_a_reset_is_due(changes, code
     envs = VectorEnv(DROP, 3, **PUSH | changes)
     refused(code, text, lambda: (envs.reset(), envs.step(np.zeros((3, 1)))))
     refused(BAD, "call reset", envs.step, np.zeros((3, 1)))
+
+
+def test_a_thrust_too_large_for_its_body_is_refused_alike():
+    lighten = {"reset": lambda dice: {"/entities/Ball/Collider/density": 1e-5}}
+    task = PUSH | lighten | {"actions": ["jump", Thrust("Ball", (1e12, 0))]}
+    for env in Env(DROP, **task), VectorEnv(DROP, 4, threads=2, **task):
+        env.reset()
+        refused(BAD, 'too large for "Ball"', env.step, np.ones(env.action_space.shape))
+        env.reset()
+        env.step(np.zeros(env.action_space.shape))
+
+
+def test_a_snapshot_of_another_environment_changes_nothing():
+    env, other_dice = Env(DROP, **PUSH), Env(DROP, **PUSH)
+    other_dice.np_random = np.random.Generator(np.random.MT19937())
+    others = [other_dice, Env(DROP, **PUSH | {"observations": [f"{BODY}/velocity"]})]
+    others.append(Env(sl.World(DROP, systems=[sl.system(stand_by)]), **PUSH))
+    env.reset()
+    for other in others:
+        other.reset()
+        before = env.world.hash()
+        refused("E_SNAPSHOT_MISMATCH", "snapshot", env.restore, other.snapshot())
+        assert env.world.hash() == before
+        env.step([0])
+
+
+def stand_by(world):
+    pass
+
+
+def interrupt(*arguments):
+    raise KeyboardInterrupt
+
+
+def test_a_batch_that_was_interrupted_halfway_does_not_step_on(monkeypatch):
+    task = PUSH | {"observations": Pixels(4, 4), "max_episode_steps": 1}
+    envs, actions = VectorEnv(DROP, 2, autoreset_mode="SameStep", **task), np.zeros((2, 1))
+    envs.reset()
+    snapshot = envs.snapshot()
+    for owner, name, call in [
+        (episodes, "picture", lambda: envs.step(actions)),
+        (envs._episodes.worlds.each[1], "restore", lambda: envs.restore(snapshot)),
+    ]:
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(owner, name, interrupt)
+            call()
+        refused(BAD, "call reset", envs.step, actions)
+        envs.restore(snapshot)
+        envs.step(actions)
 
 
 def test_without_gymnasium_the_import_names_the_extra(tmp_path):

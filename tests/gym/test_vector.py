@@ -139,6 +139,32 @@ def test_joints_break_and_bodies_are_lost_on_threads():
     assert seen[..., 0].min() == 0 and seen[..., 1].sum() >= 8 and seen[..., 2].sum() == 16
 
 
+def test_a_thruster_past_the_edge_of_the_world_does_nothing():
+    stray = BALL | {"Transform": {"position": [999_900, 0]}, "Body": {"velocity": [300, 0]}}
+    task = {"actions": [Thrust("Ball", (1, 0), (10, 0))], "observations": [Events("body_frozen")], "frame_skip": 3}
+    assert same_as_alone(scene(Ball=stray), task, 10)[0].sum() == 3
+
+
+@pytest.mark.parametrize("field", ["motor/speed", "spring/hertz", "break_force", "effort"])
+def test_a_control_does_nothing_once_a_reset_has_taken_its_field_away(field):
+    pin = {"type": "revolute", "a": "Ball", "motor": {"max_force": 1}, "spring": {"hertz": 1}, "break_force": 1e6}
+    bare = {"type": "weld" if field == "effort" else "revolute", "a": "Ball"}
+    path = f"/entities/Pin/Joint/{field}"
+    task = {"actions": {path: (1, 2)}, "observations": [path], "reset": lambda dice: {"/entities/Pin/Joint": bare}}
+    assert not same_as_alone(scene(Ball=BALL, Pin={"Joint": pin}), task, 2)[0].any()
+
+
+def test_a_long_step_counts_the_events_of_all_its_frames():
+    task = PUSH | {"observations": [Events("collision_begin"), "/frame"], "frame_skip": 100}
+    assert (same_as_alone(DROP, task, 1)[0][-1] == [1, 100]).all()
+
+
+class Windy(sl.World):
+    def step(self, frames=1, hashes=None):
+        self.apply_force("Ball", (3, 0))
+        super().step(frames, hashes)
+
+
 @sl.system
 def blow(world):
     world.apply_force("Ball", (world.random.stream(0).range(0, 5) * world.action("wind"), 0))
@@ -149,6 +175,7 @@ def blow(world):
     ("source", "changes", "reason"),
     [
         (sl.World(DROP, systems=[blow]), {"actions": ["wind"], "info": {"n": Events("gust")}}, "the system blow"),
+        (Windy(DROP), {}, "Windy has a step"),
         (scene(Ball=BALL | {"Emitter": {"rate": 60}}), {}, "uses Emitter"),
         (DROP, {"actions": {"/gravity": (-5, 5), "/entities/Ball/Body/bullet": (0, 1)}}, "sets /gravity"),
     ],
@@ -199,6 +226,11 @@ def test_make_vec_and_wrappers_take_it():
     envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec(spec, 2))
     envs.reset(seed=0)
     assert [envs.step(each) for each in random_actions(envs, 3)][-1][4]["episode"]["l"].tolist() == [3, 3]
+
+
+def test_a_wrapper_can_split_the_info_of_sensors_without_names():
+    envs = gymnasium.wrappers.vector.DictInfoToList(VectorEnv(DROP, 2, **PUSH, info=[Touching("Ball")]))
+    assert envs.reset()[1] == [{str(Touching("Ball")): 0}] * 2
 
 
 def test_pixels_come_from_each_world():

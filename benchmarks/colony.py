@@ -9,11 +9,13 @@ from targets import Scoreboard
 import sparklight as sl
 
 SCENE = Path(__file__).parents[1] / "samples" / "colony" / "scenes" / "main.scene.json"
-FRAMES = 900
+ROUNDS, FRAMES = 7, 900
 
 
-def main() -> None:
-    world, times = sl.World.load(SCENE), []
+def step_times(world: sl.World) -> list[float]:
+    """In ms, while the scout is sent from heap to heap."""
+    times = []
+    world.reset()
     world.step(60)
     for frame in range(FRAMES):
         world.set_action("next", frame % 200 == 0)
@@ -21,9 +23,17 @@ def main() -> None:
         start = time.thread_time()
         world.step()
         times.append(1000 * (time.thread_time() - start))
+    return times
+
+
+def main() -> None:
+    world = sl.World.load(SCENE)
+    rounds = [step_times(world) for _ in range(ROUNDS)]
+    means, times = sorted(map(statistics.mean, rounds)), [each for one in rounds for each in one]
     colony, board = world.get("/resources/Colony"), Scoreboard()
     detail = "{ants:,} ants, {born:,} born, {died:,} died".format(**colony)
-    board.at_most("the colony's mean step, in ms", statistics.mean(times), 4, detail)
+    board.at_most("the colony's mean step, in ms", statistics.median(means), 4, detail)
+    print(f"the {ROUNDS} rounds' means go from {means[0]:.2f} to {means[-1]:.2f} ms")
     print(f"median {statistics.median(times):.2f} ms, 99th percentile {statistics.quantiles(times, n=100)[-1]:.2f} ms")
     board.exit()
 

@@ -21,6 +21,7 @@ _MAGIC, _VERSION = b"SPARKSNP", 1
 _PREFIX, _SEAL = struct.Struct("<8sII"), struct.Struct("<Q")
 _COMPACT: dict[str, Any] = {"separators": (",", ":")}
 _json = json.JSONEncoder(ensure_ascii=False, **_COMPACT).encode
+_quoted = json.encoder.encode_basestring  # What `_json` makes of a string, with less ado.
 
 
 class Unpacked(NamedTuple):
@@ -47,7 +48,7 @@ def damaged(cause: str) -> NoReturn:
 
 def spread(frozen: Frozen, layouts: Mapping[str, Layout], frame: int) -> Unpacked:
     """What `unpack` would make of the state's bytes."""
-    rows = {name: Region(layouts[name]).encode(blob) for name, blob in frozen.blobs.items()}
+    rows = {name: Region(layouts[name]).encode(blob) for name, blob in frozen.blobs.items() if blob.size}
     descriptions = {name: layouts[name].description for name in sorted(layouts)}
     return Unpacked(
         frame, descriptions, {name: rows.get(name, b"") for name in descriptions}, used_texts(frozen, layouts)
@@ -56,7 +57,7 @@ def spread(frozen: Frozen, layouts: Mapping[str, Layout], frame: int) -> Unpacke
 
 def pack(frozen: Frozen, layouts: Mapping[str, Layout], frame: int) -> bytes:
     _, descriptions, rows, texts, _ = spread(frozen, layouts, frame)
-    regions = ",".join(f"{_json(name)}:[{len(rows[name])},{fields}]" for name, fields in descriptions.items())
+    regions = ",".join(f"{_quoted(name)}:[{len(rows[name])},{fields}]" for name, fields in descriptions.items())
     members = f'"sim_version":{SIM_VERSION},"frame":{frame},"regions":{{{regions}}}'
     header = f'{{{members},"texts":{_json(sorted(texts.values()))}}}'.encode()
     return seal(b"".join([_PREFIX.pack(_MAGIC, _VERSION, len(header)), header, *rows.values()]))

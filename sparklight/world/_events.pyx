@@ -199,6 +199,9 @@ def unpickled_event(tuple numbers not None, dict texts not None, list detail not
     return event
 
 
+cdef tuple ROW_KEYS = ("kind", "level", "target", "code", "message", "fields")
+
+
 def rows_of(list frames not None):
     """For a replay: each (frame, events) with its events as rows. Common kinds are tuples, and the rest dicts."""
     return [(frame, [row_of(event) for event in events]) for frame, events in frames]
@@ -208,7 +211,9 @@ cdef object row_of(Event event):
     cdef const EventRow* row = &event.row
     cdef int i
     if row.detail or row.level != LEVEL_INFO or not EVENT_COLLISION_BEGIN <= row.kind <= EVENT_DESPAWN:
-        return {key: value for key, value in event.as_dict().items() if value and key != "frame"}
+        _, message, code, fields = event.details()  # Unlike `as_dict`, it copies nothing.
+        values = (event.kind, level_names[row.level], event.label(row.a, row.name_a), code, message, fields)
+        return {key: value for key, value in zip(ROW_KEYS, values) if value}
     kind, target = kind_names[row.kind], event.label(row.a, row.name_a)
     if row.kind > EVENT_SENSOR_EXIT:
         return kind, target

@@ -142,7 +142,16 @@ def lint() -> int:
         "cython-lint": [PROGRAMS / "cython-lint", "sparklight"],
         "import-linter": [PROGRAMS / "lint-imports", "--no-logo"],
         "mypy": [PYTHON, "-m", "mypy"],
-        "stubtest": [PYTHON, "-m", "mypy.stubtest", "--concise", *leniency, *compiled_modules_with_stubs()],
+        "stubtest": [
+            PYTHON,
+            "-m",
+            "mypy.stubtest",
+            "--mypy-config-file",
+            "pyproject.toml",
+            "--concise",
+            *leniency,
+            *compiled_modules_with_stubs(),
+        ],
         "sparklight lint": [PYTHON, "-m", "sparklight", "lint", *SIMULATION_CODE],
     }
     os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"  # cython-lint runs pycodestyle by name.

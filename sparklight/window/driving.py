@@ -9,14 +9,10 @@ from sparklight.window.viewer import Viewer
 
 def drive(viewer: Viewer, server: Server, allowed: Iterable[str], ready: Callable[[], None]) -> None:
     """Steps run at the game's own pace, so that they can be watched. Raises Closed."""
-    session, last_frame = Session(viewer.world, allowed), viewer.world.frame
+    session = Session(viewer.world, allowed)
 
     def show_frame() -> None:
-        nonlocal last_frame
-        if viewer.world.frame != last_frame + 1:
-            viewer.cut()
-        last_frame = viewer.world.frame
-        viewer.stepped()
+        viewer.followed()
         if viewer.steps != viewer.settings.frames:  # The last step is still answered.
             viewer.wait_for_step()
         else:

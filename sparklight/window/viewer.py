@@ -57,7 +57,7 @@ class Viewer:
         if self.settings.debug:
             self.timeline.start_over()
         self.cut()
-        self._pace = Pace()
+        self._pace, self._last_frame = Pace(), self.world.frame
 
     def cut(self) -> None:
         """The world has jumped to another state."""
@@ -104,6 +104,13 @@ class Viewer:
         if self.settings.debug:
             self.timeline.add()
             self.notices.print_logs(self.world)
+
+    def followed(self) -> None:
+        """As `stepped`, where a driver may also have restored another state since the last step."""
+        if self.world.frame != self._last_frame + 1:
+            self.cut()
+        self._last_frame = self.world.frame
+        self.stepped()
 
     def has_quit(self) -> bool:
         return bool(self.world.events(QUIT))

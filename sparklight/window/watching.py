@@ -46,7 +46,6 @@ class _ShownRerun(Rerun):
 
 def _begin(viewer: Viewer) -> Callable[[], None]:
     """Waits for the first step, and returns what follows each."""
-    last_frame = viewer.world.frame
 
     def wait() -> None:
         viewer.wait_for_step()
@@ -55,11 +54,7 @@ def _begin(viewer: Viewer) -> Callable[[], None]:
             viewer.wait_for_step()
 
     def after_frame() -> None:
-        nonlocal last_frame
-        if viewer.world.frame != last_frame + 1:
-            viewer.cut()
-        last_frame = viewer.world.frame
-        viewer.stepped()
+        viewer.followed()
         wait()
 
     viewer.is_watched = True

@@ -52,7 +52,7 @@ def read_json(path: Path, io_code: str, schema_code: str) -> Any:
     data = read_bytes(path, io_code)
     try:
         with _collector_paused():
-            return _parse(_decode(data))
+            return _parse(decode(data))
     except RecursionError:
         raise SparklightError("E_LIMIT", f"{path} is nested more than {MAX_DEPTH} levels deep") from None
     except json.JSONDecodeError as error:
@@ -127,7 +127,7 @@ def _near_name(path: Path) -> str:
         return ""
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     encoding = json.detect_encoding(data)
     if encoding == "utf-8-sig":
         data, encoding = data.removeprefix(codecs.BOM_UTF8), "utf-8"

@@ -5,7 +5,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, co
 from sparklight._pyinstaller import IMPORTED_BY_EXTENSIONS
 
 # A player needs none of these, and some would bring pytest, pymunk, Gymnasium or the MCP SDK along.
-_LEFT_OUT = "__main__ _pyinstaller _pytest_plugin adapters cli control.mcp gym harness run template"
+_LEFT_OUT = "__main__ _pyinstaller _pytest_plugin adapters arena cli control.mcp gym harness run template"
 _TOOLS = tuple(f"sparklight.{name}" for name in _LEFT_OUT.split())
 
 # The engine imports its kernels and features by name, PyOpenGL its platform, and miniaudio's binary its cffi.

@@ -5,6 +5,7 @@ from importlib import import_module
 import click
 
 COMMANDS = {
+    "arena": "Play matches between WebAssembly bots, in space.",
     "bridge": "Send one request to a game that is being served.",
     "check": "Show that a game is deterministic, or say why it is not.",
     "diff": "Name the frame and field where two recordings or states differ.",

@@ -38,8 +38,8 @@ def command(folder: str, always_json: bool) -> None:
 
         root = absolute(folder)
         files = _game_files(title=root.name)
-        files = _less_those_there(root, files | _goldens(files))
-        _write_all_or_none(root, files)
+        files = less_those_there(root, files | _goldens(files))
+        write_all_or_none(root, files)
         account.say(f"Wrote a game in {root}. In that folder:")
         account.say("  sparklight play     plays it")
         account.say("  sparklight run .    tests it")
@@ -63,7 +63,7 @@ def _goldens(files: Files) -> Files:
     try:
         with tempfile.TemporaryDirectory() as scratch:
             game = Path(scratch, "game")
-            _write_all_or_none(game, files)
+            write_all_or_none(game, files)
             suite = run_suite(game, update_goldens=True, write_report=False, out=Path(scratch, "out"))
             if not (suite.passed and suite.complete):
                 raise SparklightError("E_ASSERT_FAILED", "the new game fails its own scenario; reinstall Sparklight")
@@ -72,7 +72,7 @@ def _goldens(files: Files) -> Files:
         raise SparklightError("E_SCENARIO_IO", f"cannot use a temporary folder: {error.strerror or error}") from None
 
 
-def _less_those_there(root: Path, files: Files) -> Files:
+def less_those_there(root: Path, files: Files) -> Files:
     there = [name for name in files if os.path.lexists(root / name)]
     if clashes := [name for name in there if name not in _OFTEN_THERE]:
         more = f" and {len(clashes) - 1} more of the game's files" if clashes[1:] else ""
@@ -80,7 +80,7 @@ def _less_those_there(root: Path, files: Files) -> Files:
     return {name: data for name, data in files.items() if name not in there}
 
 
-def _write_all_or_none(root: Path, files: Files) -> None:
+def write_all_or_none(root: Path, files: Files) -> None:
     paths = {root / name: data for name, data in files.items()}
     made = {each for path in paths for each in (path, *path.parents) if not os.path.lexists(each)}
     try:

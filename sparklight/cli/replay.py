@@ -25,6 +25,9 @@ Json = dict[str, Any]
 @click.option("--frames", type=click.IntRange(1), metavar="N", help="Film at most N frames.")
 @click.option("--size", default="640x360", show_default=True, metavar="WxH", help="Of a video.")
 @click.option("--no-render", is_flag=True, help="Do not compare the pictures' hashes.")
+@click.option(
+    "--module", "--modules", "modules", multiple=True, metavar="PATH", help="A bot, or a folder of them, to check too."
+)
 @base_dir_flag
 @out_flag
 @json_flag
@@ -37,11 +40,11 @@ def command(file: str, always_json: bool, **flags: Any) -> None:
     def work(account: "Account", _: Any) -> tuple[Any, int]:
         from sparklight.storage import Replay, exports
 
-        replay = Replay(file, base_dir=flags["base_dir"])
+        replay = Replay(file, base_dir=flags["base_dir"], modules=flags["modules"])
         result: Json = {"passed": True, "file": str(replay.path)}
         if flags["update"]:
             exports.update(replay)
-            replay = Replay(file, base_dir=flags["base_dir"])
+            replay = Replay(file, base_dir=flags["base_dir"], modules=flags["modules"])
             account.say(f"updated {replay.path}")
         result |= {"name": replay.settings.name, "first_frame": replay.first_frame, "last_frame": replay.last_frame}
         result |= {"complete": replay.complete, "warnings": replay.warnings()}
@@ -76,13 +79,16 @@ def _verify(replay: "Replay", account: "Account", out: Path, render: bool) -> Js
 
     folder = out.absolute() / Entry(replay.path).name()
     roundtrip.clear(folder)
-    result = rerun(replay, render=render).verification(folder)
+    run = rerun(replay, render=render)
+    result = run.verification(folder)
+    told: Json = run.simulation.summary() if replay.game.kind and result.passed else {}  # type: ignore[attr-defined]
     details = [f"recorded against this run, {result.divergence}"] if result.divergence else []
     details += [f"also {each}" for each in result.differences[1:4]]
     details += [f"see {result.artifacts[0]}, and the states in {folder / roundtrip.BUNDLE}"] if result.artifacts else []
+    details += told.pop("account", [])
     heading = f"{replay.path} ({counted(result.frames, 'frame')}, hash {result.hash})"
     account.entry("PASS" if result.passed else "FAIL", heading, details)
-    return {"passed": result.passed, **asdict(result)}
+    return {"passed": result.passed, **asdict(result), **told}
 
 
 def _seek(replay: "Replay", frame: int, account: "Account") -> Json:

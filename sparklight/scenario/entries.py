@@ -39,7 +39,7 @@ class Entry(NamedTuple):
         with suppress(SparklightError):  # It is reported when it is played.
             if self.is_replay:
                 game = Replay(self.file).game
-                found += [game.folder, *(resolve(game.folder, each).parent for each in game.seals)]
+                found += [] if game.kind else [game.folder, *(resolve(game.folder, each).parent for each in game.seals)]
                 found += folders_of_scene(game.scene, game.folder) if game.scene else []
                 found += [resolve(game.folder, game.assets)] if game.assets else []
             else:

@@ -66,6 +66,9 @@ def scenario_heading(game: Game, file: Path) -> dict[str, Any]:
     if game.factory:
         place, _, function = game.factory.rpartition(":")
         heading["simulation"] = f"{moved(place)}:{function}"
+    elif game.kind:
+        advice = 'name a function that makes one, as "simulation": "game.py:make"'
+        raise SparklightError("E_BAD_VALUE", f"a scenario cannot hold a simulation of the kind {game.kind}; {advice}")
     elif game.given_names or game.scene is None:
         advice = 'record it with factory="game.py:make", or declare them in a script'
         raise SparklightError("E_BAD_VALUE", f"a scenario cannot name what this world got from Python code; {advice}")

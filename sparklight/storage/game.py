@@ -13,7 +13,7 @@ from sparklight._state.values import to_dict, to_integer, to_list, to_text
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
 from sparklight.seals import seal
-from sparklight.storage import factories
+from sparklight.storage import factories, kinds
 from sparklight.world import World, arguments, loading
 from sparklight.world.declarations import System, declaration_of
 from sparklight.world.history import Start
@@ -26,7 +26,7 @@ _ENGINE = f"{Path(__file__).parents[1]}{os.sep}"
 
 @dataclass(frozen=True)
 class Game:
-    """A scene or a factory, in a folder. Other paths are relative to that."""
+    """A scene or a factory, in a folder, from which other paths start; or one of the engine's own kinds."""
 
     folder: Path
     seed: int
@@ -39,6 +39,9 @@ class Game:
     given_names: tuple[str, ...] = ()  # Of the systems and components that came from Python, and not from scripts.
     systems: tuple[System[Any], ...] = ()
     components: tuple[type, ...] = ()
+    kind: str | None = None
+    setup: Any = None  # All that a simulation of that kind is made from.
+    modules: tuple[Path, ...] = ()  # Given by whoever plays it, to be checked against the recording.
 
     @classmethod
     def of_world(cls, world: World) -> Self:
@@ -65,7 +68,7 @@ class Game:
     def as_json(self, file: Path) -> dict[str, Any]:
         places = {"folder": self.folder.as_posix(), "folder_from_file": loading.relative(self.folder, file.parent)}
         keys = ("seed", "scene", "factory", "dimensions", "scripts", "assets", "seals", "given_names")
-        return places | {key: getattr(self, key) for key in keys}
+        return places | {key: getattr(self, key) for key in keys + (("kind", "setup") if self.kind else ())}
 
     @classmethod
     def from_json(cls, stored: Any, file: Path, base_dir: Any = None) -> Self:
@@ -82,6 +85,10 @@ class Game:
             {name: to_text(digits) for name, digits in to_dict(stored["seals"]).items()},
             tuple(map(to_text, to_list(stored["given_names"]))),
         )
+        if (kind := stored.get("kind")) is not None:
+            if kind not in kinds.KINDS:
+                raise ValueError(f"this engine has no simulation of the kind {kind!r}")
+            game = replace(game, kind=kind, setup=stored["setup"])
         if base_dir is None:
             places = [resolve(file.parent, to_text(stored["folder_from_file"])), game.folder, file.parent]
         else:  # The scene's own folder, or one further up.
@@ -98,6 +105,12 @@ class Game:
         given = arguments.sequence(systems, "systems"), arguments.sequence(components, "components")
         return replace(self, systems=given[0], components=given[1])
 
+    def with_modules(self, modules: Iterable[Any]) -> Self:
+        paths = tuple(map(arguments.absolute, arguments.sequence(modules, "modules")))
+        if paths and not self.kind:
+            raise SparklightError("E_BAD_VALUE", "only the replay of a match between bots takes modules")
+        return replace(self, modules=paths)
+
     def changed_scripts(self) -> Iterator[str]:
         """A line for each file that is there, and is not what it was."""
         for name, digits in self.seals.items():
@@ -107,6 +120,8 @@ class Game:
 
     def start(self, threads: int = 1) -> Simulation:
         """A new simulation, at its first frame."""
+        if self.kind:
+            return kinds.make(self.kind, self.setup, self.modules)
         if self.factory:
             self._require([self.factory.rpartition(":")[0]])
             return factories.make(self.folder, self.factory, self.seed, threads)
@@ -119,7 +134,7 @@ class Game:
 
     def blank(self, threads: int = 1) -> Simulation:
         """One that is only fit to restore a state into. It spares the loading of a scene's entities."""
-        if self.factory:
+        if self.factory or self.kind:
             return self.start(threads)
         with loading.conditions():
             scene = self._scene()

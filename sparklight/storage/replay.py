@@ -43,6 +43,7 @@ class Replay:
         base_dir: FilePath | None = None,
         systems: Iterable[System[Any]] = (),
         components: Iterable[type] = (),
+        modules: Iterable[FilePath] = (),
     ) -> None:
         self.path = arguments.absolute(path)
         (_, manifest), *blocks = container.read_blocks(self.path, REPLAY)
@@ -59,7 +60,7 @@ class Replay:
             if not self.spans:
                 REPLAY.refuse(self.path, "is cut short, before its first frames")
             self._first_state = container.inflated(self._keyframes[self.first_frame])
-        self.game = self.game.given(systems, components)
+        self.game = self.game.given(systems, components).with_modules(modules)
         self.complete, self.keyframes = self.final_hash is not None, list(self._keyframes)
 
     def parsing(self) -> Any:

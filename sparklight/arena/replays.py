@@ -1,0 +1,136 @@
+"""A match in the engine's one replay format. Its `setup` holds the manifest and every decision."""
+
+import base64
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from sparklight._dmath.float_mode import DefaultFloatMode
+from sparklight._state.values import to_dict, to_text
+from sparklight.arena import abi, tapes
+from sparklight.arena.config import MatchConfig, Player, Start, refuse
+from sparklight.arena.crews import Crew
+from sparklight.arena.match import Match
+from sparklight.arena.readings import Json
+from sparklight.arena.ruleset import Ruleset
+from sparklight.errors import SparklightError
+from sparklight.jsonfile import read_bytes
+from sparklight.storage.container import REPLAY
+from sparklight.storage.game import Game
+from sparklight.storage.recording import Recording, Settings
+from sparklight.world.arguments import absolute
+
+KIND = "arena"
+HASH_EVERY, KEYFRAME_EVERY = 100, 10_000
+_PILOT_KEYS = ("builtin", "python", "wasm", "sha256")
+
+
+class Playback(Match):
+    """It takes its decisions from a replay. Built-ins, and the bots that it is given, run too, and must agree.
+
+    In its `config`, `idle` stands for every other pilot. `manifest()` says who played.
+    """
+
+    def __init__(self, config: MatchConfig, manifest: Json, tape: tapes.Tape, crews: list[Crew]) -> None:
+        self._manifest, self._crews = manifest, crews
+        super().__init__(config)
+        self._kernel.tape, self._kernel.is_playing = tape, True
+
+    def _crews_of(self, config: MatchConfig) -> list[Crew]:
+        return self._crews
+
+    def manifest(self) -> Json:
+        return {**self._manifest}
+
+    def summary(self) -> Json:
+        """For `sparklight replay`. A player is `proven` if its pilot ran again, and made each recorded decision so far."""
+        result = asdict(self.result())
+        for player, recorded, crew in zip(result["players"], self._manifest["players"], self._crews, strict=True):
+            player |= {key: recorded[key] for key in _PILOT_KEYS if key in recorded}
+            player["proven"] = bool(crew.builtin or crew.bot)
+        account = [f"{result['outcome']}: {', '.join(result['winners'])}".rstrip(": ")]
+        for player in result["players"]:
+            proof = (
+                "made these decisions" if player["proven"] else "was not run, so its decisions are taken as recorded"
+            )
+            account.append(f"{player['name']} {proof}")
+        return {"result": result, "account": account}
+
+
+def save_replay(match: Match, path: str | os.PathLike[str]) -> None:
+    file, manifest, tape = absolute(path), match.manifest(), match._kernel.tape
+    if tape is None:
+        refuse("to save a replay, make the Match with keep_decisions=True")
+    counts = [row["decisions"] for row in match.state()["entities"].values()]
+    tape = [programs[:count] for programs, count in zip(tape, counts, strict=False)]
+    if sum(len(each) for programs in tape for each in programs) > tapes.MOST_BYTES - 1024:
+        raise SparklightError("E_LIMIT", "a replay holds at most 256 MiB of decisions, before they are compressed")
+    setup = manifest | {"abi": abi.VERSION, "decisions": base64.b64encode(tapes.packed(tape)).decode()}
+    again = Playback(match.config, manifest, tape, [Crew(each.builtin, None, each.bot) for each in match._crews])
+    game = Game(file.parent, match.config.seed, kind=KIND, setup=setup)
+    temporary = file.parent / f".{os.urandom(8).hex()}.tmp"
+    try:
+        settings = Settings(file.stem, HASH_EVERY, KEYFRAME_EVERY)
+        with DefaultFloatMode(), Recording(again, temporary, game, settings, True) as recording:
+            recording.simulation.step(match.frame)
+        if again.hash() != match.hash():
+            raise SparklightError("E_SNAPSHOT_MISMATCH", "the match's decisions do not lead to its state")
+        temporary.replace(file)
+    except (OSError, ValueError) as error:
+        REPLAY.refuse(file, f"cannot be written: {getattr(error, 'strerror', None) or error}")
+    except SparklightError as error:
+        raise SparklightError(error.code, error.message.replace(str(temporary), str(file))) from None
+    finally:
+        if os.path.lexists(temporary):
+            temporary.unlink()
+
+
+def from_setup(setup: Any, modules: Sequence[Path]) -> Playback:
+    """What the table of kinds calls."""
+    with REPLAY.parsing(Path("the replay")):
+        try:
+            config, tape = _config_of(setup), _tape_of(setup["decisions"])
+        except SparklightError as error:
+            raise ValueError(error.message) from None
+        digests = [to_text(each.get("sha256", "")) for each in setup["players"]]
+    files, crews = _files_by_digest(modules, digests), []
+    for recorded, digest in zip(setup["players"], digests, strict=True):
+        is_given = digest in files and not recorded.get("builtin")
+        crews.append(Crew.of(Player(wasm=files[digest]), config) if is_given else Crew(recorded.get("builtin") or None))
+    return Playback(config, {key: setup[key] for key in ("seed", "ruleset", "players")}, tape, crews)
+
+
+def _config_of(setup: Any) -> MatchConfig:
+    if setup["abi"] != abi.VERSION:
+        raise ValueError(f"its bots have version {setup['abi']} of the ABI")
+    players = [
+        Player(
+            builtin=each.get("builtin") or "idle",
+            start=Start(**each["start"]),
+            **{key: each[key] for key in ("name", "team", "args")},
+        )
+        for each in setup["players"]
+    ]
+    return MatchConfig(players, setup["seed"], Ruleset().changed(to_dict(setup["ruleset"])))
+
+
+@lru_cache(maxsize=2)  # Each seek makes a new match.
+def _tape_of(text: str) -> tapes.Tape:
+    return tapes.unpacked(base64.b64decode(text))
+
+
+def _files_by_digest(modules: Sequence[Path], digests: list[str]) -> dict[str, Path]:
+    """Each path must hold at least one of the match's modules, so that none is thought proven by mistake."""
+    found: dict[str, Path] = {}
+    for path in modules:
+        files = sorted(each for each in path.glob("*.wa*") if each.is_file()) if path.is_dir() else [path]
+        own = {hashlib.sha256(read_bytes(file, "E_MATCH_IO")).hexdigest(): file for file in files}
+        if not own.keys() & digests:
+            played = ", ".join(sorted({each[:16] for each in digests if each})) or "none"
+            refuse(f"{path} holds no module of this match; the SHA-256 of those that played begin: {played}")
+        found |= own
+    return found

@@ -1,0 +1,17 @@
+"""The engine's own simulations that are no World. A stored run holds all that one is made from, as its `setup`."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from sparklight.world.simulation import Simulation
+
+# Each module has `from_setup(setup, modules)`, and is imported only when a file names its kind. What that makes has
+# `summary()`: more keys for the report of a verified replay, with lines for people under `account`.
+KINDS = {"arena": "sparklight.arena.replays"}
+
+
+def make(kind: str, setup: Any, modules: Sequence[Path]) -> Simulation:
+    simulation: Simulation = import_module(KINDS[kind]).from_setup(setup, modules)
+    return simulation

@@ -105,7 +105,7 @@ static void fly_ship(const ArenaSetup *setup, const ArenaView *view, ArenaDecisi
     if (threat.is_known && arena_length(incoming) < rules->beam_range) {
         command->actions |= ARENA_BEAM;
         arena_write(command->aim, incoming);
-    } else if (enemy.is_placed && distance < rules->round_speed) {
+    } else if (enemy.is_placed && distance < 1.4f * rules->round_speed) {
         command->actions |= ARENA_GUN;
     }
 }

@@ -46,6 +46,7 @@ struct Seeker {
     track: Option<Track>,
     weave: Vec3,
     next_weave: u32,
+    wary_until: u32,
 }
 
 /// Within 5 km, for a bearing.
@@ -83,7 +84,7 @@ impl Seeker {
 
 impl Bot for Seeker {
     fn new(setup: &Setup) -> Self {
-        Seeker { random: Random::of(setup), track: None, weave: Vec3::default(), next_weave: 0 }
+        Seeker { random: Random::of(setup), track: None, weave: Vec3::default(), next_weave: 0, wary_until: 0 }
     }
 
     fn decide(&mut self, setup: &Setup, view: &View, decision: &mut Decision) {
@@ -101,9 +102,9 @@ impl Bot for Seeker {
                 let flight = aim.length() / rules.round_speed;
                 aim = track.position_at(view.tick, flight) - position - velocity * flight;
             }
-            let can_hit = track.error < 1.5 * rules.ship_radius && aim.length() < 1.1 * rules.round_speed;
-            // Some heat is kept in hand, for the beam.
-            if can_hit && view.heat < 0.75 * rules.heat_capacity {
+            let can_hit = track.error < 1.5 * rules.ship_radius && aim.length() < 1.5 * rules.round_speed;
+            // While missiles are about, some heat is kept in hand for the beam.
+            if can_hit && (view.tick >= self.wary_until || view.heat < 0.7 * rules.heat_capacity) {
                 actions |= GUN;
             }
         }
@@ -123,6 +124,7 @@ impl Bot for Seeker {
         (command.thrust, command.torque) = (view.to_own_frame(push).0, view.face(aim).0);
         if let Some(missile) = nearest(view, |each| each.kind == MISSILE && view.tick - each.tick < 350) {
             let threat = offset_of(view, missile);
+            self.wary_until = view.tick + 2000;
             if threat.length() < 1.5 * rules.beam_range {
                 actions |= PING;
             }

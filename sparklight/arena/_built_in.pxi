@@ -105,7 +105,7 @@ cdef void fly_gunner(const ExactRules* rules, const double* args, const View* vi
     if threat.tier and length(threat.offset) < rules.beam_range:
         command.actions |= BEAM
         write_floats(command.aim, threat.offset)
-    elif quarry.tier >= FIX and distance < 1.2 * rules.round_speed:
+    elif quarry.tier >= FIX and distance < 1.4 * rules.round_speed:
         command.actions |= GUN
 
 

@@ -50,7 +50,8 @@ cdef void make_program(const Decision* decision, Program* program) noexcept:
         program.count = decision.command_count
     cdef bint has_words = program.send
     for k in range(program.count):
-        command, step = &decision.commands[k], &program.steps[k]
+        command = &decision.commands[k]
+        step = &program.steps[k]
         step.ticks = min(command.ticks, <uint32_t>MOST_TICKS)
         step.actions = command.actions & (GUN | BEAM | LAUNCH | PING | DETONATE)
         write_steps(step.thrust, finite(command.thrust, program), THROTTLE_STEPS)

@@ -80,6 +80,10 @@ cdef int bury(State* s) except -1:
         if e.alive and (e.hull <= 0 or (e.kind == MISSILE and s.clock.tick - e.born >= s.rules.missile_ticks)):
             e.alive, e.beam_length = False, 0
             emit(s, EVENT_DESTROYED if e.hull <= 0 else EVENT_EXPIRED, s.living[k], s.living[k], 0)
+        if e.kind == MISSILE and not e.alive:  # Otherwise spent missiles would be most of each keyframe.
+            memset(&s.programs[s.living[k]], 0, sizeof(Program))
+            memset(&s.knowledge[s.living[k]], 0, sizeof(Knowledge))
+            s.tables[PROGRAMS].is_hashed = s.tables[KNOWLEDGE].is_hashed = False
     return 0
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from pathlib import Path
 from typing import Any, NoReturn
 
 from sparklight._state.problems import shown, unknown
@@ -69,6 +70,8 @@ class Player:
             refuse("python must be a class with a `decide` method")
         if self.name is not None and not (isinstance(self.name, str) and 0 < len(self.name) <= _MOST_NAME):
             refuse(f"name must be text of 1 to {_MOST_NAME} characters, and not {shown(self.name)}")
+        if "#" in (self.name or ""):
+            refuse(f"name may not have a #, which marks a missile, unlike {shown(self.name)}")
         if isinstance(self.team, bool) or not isinstance(self.team, int | str | None):
             refuse(f"team must be a whole number or a name, and not {shown(self.team)}")
         if not isinstance(self.start, Start):
@@ -86,7 +89,7 @@ class Player:
         return _numbers("args", list({**defaults, **self.args}.values()), 0, MOST_ARGS)
 
     def _wanted_name(self) -> str:
-        file = os.path.basename(self.wasm or "").partition(".")[0]  # noqa: PTH119
+        file = Path(self.wasm or "").stem.replace("#", "-")
         return (self.name or self.builtin or getattr(self.python, "__name__", file) or "bot")[: _MOST_NAME - 2]
 
 

@@ -72,8 +72,7 @@ class Reading:
         launched, names = Counter[int](), list(self._players)
         for row in self._entities[len(names) :]:
             launched[row["player"]] += 1
-            name = f"{self._players[row['player']]}#{launched[row['player']]}"
-            names.append(name + "#" * max(map(len, self._players)) if name in self._players else name)
+            names.append(f"{self._players[row['player']]}#{launched[row['player']]}")
         return names
 
     def entities(self) -> dict[str, Json]:

@@ -25,7 +25,7 @@ from sparklight.storage.recording import Recording, Settings
 from sparklight.world.arguments import absolute
 
 KIND = "arena"
-HASH_EVERY, KEYFRAME_EVERY = 100, 10_000
+HASH_EVERY, KEYFRAME_EVERY = 100, 20_000
 _PILOT_KEYS = ("builtin", "python", "wasm", "sha256")
 
 

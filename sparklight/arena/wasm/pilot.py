@@ -8,6 +8,7 @@ from typing import Any
 import wasmtime
 from wasmtime import _ffi
 
+from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.arena import abi
 from sparklight.arena._kernel import FastPilot
 from sparklight.arena.ruleset import Ruleset
@@ -42,10 +43,11 @@ class WasmPilot(FastPilot):
         store.set_limits(memory_size=self._rules.memory_pages * _PAGE)
         store.set_fuel(self._rules.cycle_limit + 1)
         try:
-            exports = self._exports = wasmtime.Instance(store, self._bot.module, []).exports(store)
-            if isinstance(initialize := exports.get(INITIALIZE_EXPORT), wasmtime.Func):
-                initialize(store)
-            io = self._exports[abi.IO_EXPORT](store) & 0xFFFFFFFF
+            with DefaultFloatMode():
+                exports = self._exports = wasmtime.Instance(store, self._bot.module, []).exports(store)
+                if isinstance(initialize := exports.get(INITIALIZE_EXPORT), wasmtime.Func):
+                    initialize(store)
+                io = self._exports[abi.IO_EXPORT](store) & 0xFFFFFFFF
         except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
             return self._fault(error)
         self._memory, self._decide = self._exports[instrument.MEMORY_EXPORT], self._exports[abi.DECIDE_EXPORT]

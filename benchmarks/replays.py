@@ -32,7 +32,12 @@ def score_recording(board: Scoreboard, out: Path) -> None:
     def play(record: bool) -> float:
         return seconds(lambda: sl.run_file(BREAKOUT, out=out, render=False, record=record))
 
-    pairs = [(play(False), play(True)) for _ in range(61)]
+    def pair(is_reversed: bool) -> tuple[float, float]:
+        return (play(True), play(False))[::-1] if is_reversed else (play(False), play(True))
+
+    # In a fixed order, the garbage collector's full passes can fall on the same side in every pair.
+    dice = Random(0)
+    pairs = [pair(dice.random() < 0.5) for _ in range(101)]
     plain = statistics.median(each[0] for each in pairs)
     extra = statistics.median(recorded / played - 1 for played, recorded in pairs)
     board.at_most("breakout's replay, in kB", next(out.rglob("run.replay")).stat().st_size / 1000, 150)

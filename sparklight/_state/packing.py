@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from sparklight._state.fields import Layout
 from sparklight._state.hashing import hash_bytes
-from sparklight._state.region import Region
+from sparklight._state.region import Region, encoded_rows
 from sparklight._state.store import Frozen, Heap, handle_of, used_texts
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
@@ -48,7 +48,7 @@ def damaged(cause: str) -> NoReturn:
 
 def spread(frozen: Frozen, layouts: Mapping[str, Layout], frame: int) -> Unpacked:
     """What `unpack` would make of the state's bytes."""
-    rows = {name: Region(layouts[name]).encode(blob) for name, blob in frozen.blobs.items() if blob.size}
+    rows = {name: encoded_rows(blob, layouts[name]) for name, blob in frozen.blobs.items() if blob.size}
     descriptions = {name: layouts[name].description for name in sorted(layouts)}
     return Unpacked(
         frame, descriptions, {name: rows.get(name, b"") for name in descriptions}, used_texts(frozen, layouts)

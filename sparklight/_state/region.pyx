@@ -299,6 +299,13 @@ cdef class Region:
             raise ValueError(f"{size} bytes are not whole rows of {self.name}")
 
 
+def encoded_rows(Blob blob not None, layout):
+    """`Region.encode`, for a copy whose region is not at hand."""
+    if SL_BIG_ENDIAN:
+        return Region(layout).encode(blob)
+    return PyBytes_FromStringAndSize(<const char*>blob.data, blob.size)
+
+
 cdef class Pool(Region):
     """Rows that come and go. One is in use while its first word is not 0."""
 

@@ -1,6 +1,6 @@
 """The part of a recording that runs for every frame and every command."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 cdef enum:
     MOST_EVENTS = 20_000  # In one span.
@@ -32,20 +32,28 @@ cdef class Tape:
             self.attend()
 
 
-def as_commands(list entries not None, lead, expand):
-    """A journal's entries, `lead` frames later. One that only gives the one before another float is (frame, float).
+def as_commands(list entries not None, lead, expand, list numbers not None):
+    """A journal's entries, `lead` frames later. Only those that may not be plain JSON go through `expand`.
 
-    Only those that may not be plain JSON go through `expand`.
+    One that only gives the one before another float is (frame, float). Where that happens in frame after frame, as
+    with a stick or a mouse, they are one (first frame, count), and their floats go to `numbers`.
     """
     cdef list commands = []
     cdef tuple entry, before = None
+    cdef int64_t frame, last = 0, streak = 0
+    cdef bint is_number, is_repeat
     for entry in entries:
-        if len(entry) != 4 or type(entry[3]) is not float:
-            commands.append((entry[0] + lead, *expand(entry[1:])))
-            before = None
-        elif before is not None and entry[1] == before[1] and entry[2] == before[2]:
-            commands.append((entry[0] + lead, entry[3]))
+        frame, is_number = entry[0], len(entry) == 4 and type(entry[3]) is float
+        is_repeat = is_number and before is not None and entry[1] == before[1] and entry[2] == before[2]
+        if is_repeat and frame == last + 1:
+            numbers.append(entry[3])
+            streak += 1
         else:
-            commands.append((entry[0] + lead, *expand(entry[1:])))
-            before = entry
+            if streak:
+                commands.append((last + 1 - streak + lead, streak))
+            commands.append((entry[0] + lead, entry[3]) if is_repeat else (entry[0] + lead, *expand(entry[1:])))
+            before, streak = entry if is_number else None, 0
+        last = frame
+    if streak:
+        commands.append((last + 1 - streak + lead, streak))
     return commands

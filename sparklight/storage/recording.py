@@ -135,7 +135,7 @@ class Recording(Tape):
         self._lead = self.frame - self._world.frame if self._world else 0
 
     def _take_commands(self) -> None:
-        self._commands += as_commands(self.heard, self._lead, as_command)
+        self._commands += as_commands(self.heard, self._lead, as_command, self._numbers)
         self._serial += len(self.heard)
         self.heard.clear()
 
@@ -145,6 +145,7 @@ class Recording(Tape):
         self.due = 0 if self._picture_size else self._span_end
         self.rewind()
         self._commands: list[Any] = []
+        self._numbers: list[float] = []
         self._pictures: list[str] = []
 
     def _span(self) -> tuple[bytes, bytes]:
@@ -153,7 +154,8 @@ class Recording(Tape):
         logs = {"commands": self._commands, "events": events, "pictures": self._pictures}
         every, frames = self._settings.hash_every, self.frame - self._first
         hashes = array("Q", self.hashes[-(self._first + 1) % every :: every])
-        return SPAN, spans.pack_span(self._first, frames, self._first_serial, hashes, logs)
+        serials = range(self._first_serial, self._serial)
+        return SPAN, spans.pack_span(self._first, frames, serials, hashes, logs, self._numbers)
 
     def _packed_state(self) -> bytes:
         return container.deflated(bytes(State.of(self._subject)), self._dictionary)

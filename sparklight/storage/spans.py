@@ -6,6 +6,7 @@ import sys
 from array import array
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from sparklight._state.values import to_integer, to_list, to_text
@@ -41,9 +42,14 @@ def event_rows(events: Iterable[Any]) -> list[Any]:
 
 
 def _in_full(row: Any) -> Any:
-    """The engine's commonest events are stored as lists: the kind, the target, and a pair's other fields."""
+    """A World's events are stored as lists: the kind, the target, and a pair's other fields; or, for those that a game
+    emits, the level, the target, and the event's own JSON text."""
     if type(row) is not list:
         return row
+    if len(row) == 3:
+        kind, message, code, own = json.loads(row[2])
+        full = {"kind": kind, "level": row[0], "target": row[1], "code": code, "message": message, "fields": own}
+        return {key: value for key, value in full.items() if value}
     fields = {"fields": dict(zip(_PAIR_FIELDS, row[1:], strict=False))} if row[2:] else {}
     return {"kind": row[0], "level": "info", "target": row[1], **fields}
 
@@ -54,9 +60,13 @@ def _little_endian(hashes: "array[int]") -> "array[int]":
     return hashes
 
 
-def pack_span(first: int, frames: int, serial: int, hashes: "array[int]", logs: dict[str, list[Any]]) -> bytes:
-    head = _SPAN_HEAD.pack(first, frames, serial, len(logs["commands"]), len(hashes))
-    return head + _little_endian(hashes).tobytes() + container.deflated(encoded(logs))
+def pack_span(
+    first: int, frames: int, serials: range, hashes: "array[int]", logs: dict[str, list[Any]], numbers: list[float]
+) -> bytes:
+    """`numbers` are the floats of the commands' streaks. Their digits would take long to write and to compress."""
+    head = _SPAN_HEAD.pack(first, frames, serials.start, len(serials), len(hashes))
+    tail = struct.pack(f"<{len(numbers)}d", *numbers)
+    return head + _little_endian(hashes).tobytes() + container.deflated(encoded(logs)) + tail
 
 
 class Span:
@@ -75,12 +85,18 @@ class Span:
     @cached_property
     def commands(self) -> list[Command]:
         """Each comes after the step that made its frame, and before the next."""
-        if len(self._logs["commands"]) != self.command_count:
-            raise ValueError("a span miscounts its commands")
+        stored = self._logs["commands"]
+        count = sum(each[1] for each in stored if len(each) == 2 and type(each[1]) is int)
+        numbers = iter(struct.unpack_from(f"<{count}d", self._packed, len(self._packed) - 8 * count))
         commands: list[Command] = []
-        for each in self._logs["commands"]:
-            is_repeat = len(each) == 2 and type(each[1]) is float  # The command before, with another last argument.
-            commands.append([each[0], *commands[-1][1:-1], each[1]] if is_repeat else each)
+        for each in stored:
+            if len(each) == 2 and type(each[1]) in (float, int):  # The command before, with other last arguments.
+                values = each[1:] if type(each[1]) is float else islice(numbers, each[1])
+                commands += [[frame, *commands[-1][1:-1], value] for frame, value in enumerate(values, each[0])]
+            else:
+                commands.append(each)
+        if len(commands) != self.command_count:
+            raise ValueError("a span miscounts its commands")
         return checked_commands(commands, self.first, self.last)
 
     @cached_property

@@ -210,6 +210,8 @@ def rows_of(list frames not None):
 cdef object row_of(Event event):
     cdef const EventRow* row = &event.row
     cdef int i
+    if row.kind == EVENT_CUSTOM and row.detail:
+        return level_names[row.level], event.label(row.a, row.name_a), event.texts[row.detail]
     if row.detail or row.level != LEVEL_INFO or not EVENT_COLLISION_BEGIN <= row.kind <= EVENT_DESPAWN:
         _, message, code, fields = event.details()  # Unlike `as_dict`, it copies nothing.
         values = (event.kind, level_names[row.level], event.label(row.a, row.name_a), code, message, fields)

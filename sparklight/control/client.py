@@ -101,7 +101,7 @@ class Bridge:
         actions: Mapping[str, float] | None = None,
         **others: Any,
     ) -> Reply:
-        """The others are `pointer`, `wheel` and `until`."""
+        """The others are `pointer`, `wheel`, `player` and `until`."""
         lists = {"held": held, "tap": tap, "mouse": mouse, "gamepads": gamepads}
         for key, each in lists.items():
             if items := [each] if isinstance(each, (str, dict)) else list(each):

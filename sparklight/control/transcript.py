@@ -96,7 +96,11 @@ def _frames_of(step: Step, frames: int, frame: int) -> list[Step]:
     if isinstance(step, FollowStep):
         return [replace(step, until=FrameAssertion("ge", frame), max_frames=frames)]
     pressed: Any = step
-    held = [_PLAIN["input"](action=pressed.action, value=pressed.value)] if step.do == "press" else []
+    held = (
+        [_PLAIN["input"](action=pressed.action, value=pressed.value, player=pressed.player)]
+        if step.do == "press"
+        else []
+    )
     return held + [only_frames(frames)] * bool(frames)
 
 

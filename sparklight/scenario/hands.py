@@ -10,6 +10,7 @@ from sparklight.game.controls.mapping import Bindings, Controls, actions_of
 from sparklight.game.controls.names import MOUSE_AXES
 from sparklight.world.commands import COMMANDS, Driver
 from sparklight.world.layouts import LEVEL
+from sparklight.world.players import action_of, action_setter
 
 Actions = dict[str, float]
 
@@ -50,7 +51,7 @@ class Hands:
     def hold(self, actions: Actions) -> None:
         """Lets go of all others. If the game refuses one, it holds what it did before."""
         if actions or self._held:
-            set_action, wanted = self._driver.member("set_action"), dict.fromkeys(self._held, 0.0) | actions
+            set_action, wanted = action_setter(self._driver.simulation), dict.fromkeys(self._held, 0.0) | actions
             for done, (name, value) in enumerate(wanted.items()):
                 try:
                     set_action(name, float(value))
@@ -77,7 +78,7 @@ class Hands:
 
     def heard(self, command: str, arguments: Mapping[str, Any]) -> None:
         if command in ("input", "press", "release"):
-            self._held.pop(arguments["action"], None)
+            self._held.pop(action_of(arguments["action"], arguments.get("player", 0)), None)
         elif command in ("set", "patch") and arguments["path"].startswith("/input/"):
             self._held.pop(arguments["path"].removeprefix("/input/").replace("~1", "/").replace("~0", "~"), None)
         elif command in ("set", "patch") and arguments["path"] == "/input":

@@ -12,9 +12,11 @@ from sparklight.game.controls.devices import Devices, Pad
 from sparklight.game.controls.names import KEYS, MOST_PADS, MOUSE_BUTTONS, MOUSE_X, MOUSE_Y, PAD_AXES, PAD_BUTTONS
 from sparklight.scenario.assertions import Assertion
 from sparklight.scenario.fields import Model, PositiveCount
+from sparklight.scenario.hands import Hands
 from sparklight.scenario.playback import Playback
 from sparklight.scenario.report import AssertionResult
 from sparklight.scenario.steps import CheckingStep, Condition, wait_for
+from sparklight.world.players import LAST_PLAYER, action_of, action_setter, worked_by
 
 _KEYS = frozenset((*KEYS, *MOUSE_BUTTONS))
 _ROUNDING = 1e-6  # [0.707107, 0.707107] is on the unit circle.
@@ -65,6 +67,7 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
     pointer: Annotated[_Pair | None, Meta(description="Puts the pointer at these pixels of the view.")] = None
     gamepads: Annotated[tuple[PadInput, ...], Meta(max_length=MOST_PADS)] = ()
     actions: Annotated[dict[str, float], Meta(description="Held by name, in every frame.")] = {}  # noqa: RUF012
+    player: Annotated[int, Meta(ge=0, le=LAST_PLAYER, description="Whose devices and actions these are.")] = 0
     until: Annotated[Condition | None, Meta(description="Stops once this holds, and fails if it never does.")] = None
 
     def __post_init__(self) -> None:
@@ -106,13 +109,14 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
     def _stepper(self, playback: Playback) -> Callable[[], None]:
         hands, step_frame, numbers = playback.hands, playback.frame_stepper(keeps_keys=True), count()
         bindings, changes = None, 1 + self.has_moment
+        named = {action_of(name, self.player): value for name, value in self.actions.items()}
 
         def hold_and_step() -> None:
             nonlocal bindings
             number, earlier, bindings = next(numbers), bindings, hands.bindings()
             if number < changes or bindings is not earlier:  # A new level may bind the keys otherwise.
                 is_moment = not number and self.has_moment
-                hands.hold(hands.actions_of(self._devices(is_moment)) | self.actions)
+                hands.hold(self._held(hands, self._devices(is_moment)) | named)
                 if is_moment:
                     self._begin(playback)
             step_frame()
@@ -127,6 +131,12 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
 
     def _begin(self, playback: Playback) -> None:
         taps = Devices(frozenset(self.tap), pads={pad.slot: Pad(frozenset(pad.tap)) for pad in self.gamepads})
-        playback.hands.press_anew(playback.hands.actions_of(taps))
+        playback.hands.press_anew(self._held(playback.hands, taps))
         for name, value in zip((MOUSE_X, MOUSE_Y), self.pointer or (), strict=False):
-            playback.member("set_action")(name, value)
+            action_setter(playback.simulation)(action_of(name, self.player), value)
+
+    def _held(self, hands: Hands, devices: Devices) -> dict[str, float]:
+        actions = hands.actions_of(devices)
+        if not self.player:
+            return actions
+        return {action_of(name, self.player): value for name, value in worked_by(self.player, actions).items()}

@@ -227,7 +227,7 @@ def _results_of_waiting(checks: list[Check], max_frames: int) -> list[AssertionR
 
 
 def _field(argument: Argument) -> tuple[Any, ...]:
-    limits: dict[str, Any] = {"ge": argument.minimum, "pattern": argument.pattern}
+    limits: dict[str, Any] = {"ge": argument.minimum, "le": argument.maximum, "pattern": argument.pattern}
     name_and_type = (argument.name, Annotated[argument.type, Meta(description=argument.description, **limits)])
     if argument.default is NoDefault.REQUIRED:
         return name_and_type

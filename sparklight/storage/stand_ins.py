@@ -11,6 +11,7 @@ from sparklight.storage.histories import History
 from sparklight.storage.states import State
 from sparklight.world.commands import COMMANDS, NoDefault
 from sparklight.world.history import FAILED_STEP, Command
+from sparklight.world.players import action_of
 from sparklight.world.simulation import OPTIONAL_MEMBERS, Simulation, member, stepper
 
 _COMMAND_OF = {name: name for name in OPTIONAL_MEMBERS if name in COMMANDS} | {"set_action": "input"}
@@ -40,6 +41,8 @@ class StandIn:
         keywords = {"fields": named} if command == "emit" else named
         defaults: Any = ([] if isinstance(each.default, NoDefault) else each.default for each in rest)
         given = [*values, *(keywords.get(each.name, default) for each, default in zip(rest, defaults, strict=True))]
+        if command == "input":  # As in a World's journal, the name says whose it is.
+            given = [action_of(given[0], given[2] or 0), given[1]]
         copies = json.loads(to_json(given))
         result = method(*values, **named)
         self.listener.heard.append((self.listener.frame, command, *copies))

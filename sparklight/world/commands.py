@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import suggest
+from sparklight.world import players
 from sparklight.world.simulation import PUSHES, Simulation, member
 
 PATH_PATTERN = "^/"
@@ -29,6 +30,7 @@ class Argument:
     description: str
     default: Any = NoDefault.REQUIRED
     minimum: int | None = None
+    maximum: int | None = None
     pattern: str | None = None
 
 
@@ -71,6 +73,7 @@ def _command(name: str, description: str, *arguments: Argument) -> Callable[[_Ha
 
 
 _ACTION = Argument("action", str, "The action's name.")
+_PLAYER = Argument("player", int, "Whose action; 0 unless given.", NoDefault.OMITTED, 0, players.LAST_PLAYER)
 _PATH = Argument("path", str, "A JSON Pointer into the world.", pattern=PATH_PATTERN)
 _SNAPSHOT_NAME = Argument("name", str, "The snapshot's name.")
 
@@ -89,14 +92,14 @@ def _advance(driver: Driver, seconds: float) -> None:
     driver.step(driver.member("bank_time")(seconds))
 
 
-@_command("input", "Holds an action at a value.", _ACTION, Argument("value", float, "The value that it keeps."))
-def _input(driver: Driver, action: str, value: float) -> None:
-    driver.member("set_action")(action, value)
+@_command("input", "Holds an action at a value.", _ACTION, Argument("value", float, "The value it keeps."), _PLAYER)
+def _input(driver: Driver, action: str, value: float, player: int = 0) -> None:
+    players.action_setter(driver.simulation)(players.action_of(action, player) if player else action, value)
 
 
-@_command("release", "Sets an action to 0.", _ACTION)
-def _release(driver: Driver, action: str) -> None:
-    _input(driver, action, 0.0)
+@_command("release", "Sets an action to 0.", _ACTION, _PLAYER)
+def _release(driver: Driver, action: str, player: int = 0) -> None:
+    _input(driver, action, 0.0, player)
 
 
 @_command(
@@ -105,17 +108,17 @@ def _release(driver: Driver, action: str) -> None:
     _ACTION,
     Argument("frames", int, "How many frames it is held for.", default=1, minimum=1),
     Argument("value", float, "The value that it is held at.", default=1.0),
+    _PLAYER,
 )
-def _press(driver: Driver, action: str, frames: int, value: float) -> None:
-    _input(driver, action, value)
+def _press(driver: Driver, action: str, frames: int, value: float, player: int = 0) -> None:
+    _input(driver, action, value, player)
     driver.step(frames)
-    _release(driver, action)
+    _release(driver, action, player)
 
 
-@_command("rearm", "Makes an action that is held count as pressed again in the next frame.", _ACTION)
-def _rearm(driver: Driver, action: str) -> None:
-    if (core := getattr(driver.simulation, "_core", None)) is not None:  # Another engine finds its own presses.
-        core.rearm(action)
+@_command("rearm", "Makes an action that is held count as pressed again in the next frame.", _ACTION, _PLAYER)
+def _rearm(driver: Driver, action: str, player: int = 0) -> None:
+    players.rearm(driver.simulation, players.action_of(action, player))
 
 
 @_command("set", "Replaces the value at a path.", _PATH, Argument("value", Any, "The new value."))

@@ -36,6 +36,7 @@ from sparklight.world.declarations import System
 from sparklight.world.drawing import Aim, Drawing, Scenery, drawing_of
 from sparklight.world.history import Start, as_removed, as_set, named
 from sparklight.world.physics import PhysicsMethods
+from sparklight.world.players import action_of
 from sparklight.world.program import Program, Recipe
 from sparklight.world.scene import Scene, read_scene, scene_from
 from sparklight.world.snapshots import Snapshot
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from sparklight.world.columns import Entities
 
 FilePath = str | os.PathLike[str]
+_FIRST = 0  # The player that needs no check, and no other name for an action.
 _A = TypeVar("_A")
 _B = TypeVar("_B")
 _C = TypeVar("_C")
@@ -180,17 +182,20 @@ class World(PhysicsMethods, GameMethods):
 
     # Input
 
-    def set_action(self, name: str, value: float) -> None:
-        """Holds an action at a value until it is set again."""
-        self._core.set_action(name, value, True)
+    def set_action(self, name: str, value: float, player: int = _FIRST) -> None:
+        """Holds a player's action at a value until it is set again."""
+        self._core.set_action(name if player is _FIRST else action_of(name, player), value, True)
 
-    def action(self, name: str) -> float:
-        """The action's value; 0 if it was never set."""
-        return self._core.action(name)
+    def action(self, name: str, player: int = _FIRST) -> float:
+        """The value of a player's action; 0 if it was never set."""
+        return self._core.action(name if player is _FIRST else action_of(name, player))
 
-    def pressed(self, name: str) -> bool:
-        """Whether this is the first step in which the action is not 0."""
-        return self._core.pressed(name)
+    def pressed(self, name: str, player: int = _FIRST) -> bool:
+        """Whether this is the first step in which the player's action is not 0."""
+        return self._core.pressed(name if player is _FIRST else action_of(name, player))
+
+    def _rearm(self, action: str) -> None:
+        self._core.rearm(action)
 
     # Paths
 

@@ -25,6 +25,8 @@ CODES = {
     "E_BRIDGE_REQUEST": "A request has bad syntax, an unknown op, field or key, or an impossible value.",
     "E_BRIDGE_DENIED": "A request lacks the token, or would write where the bridge may not.",
     "E_BRIDGE_IO": "The bridge's port is in use, no server answers, or a file cannot be written.",
+    "E_NET_IO": "A match's port is in use, no host answers, or the connection has ended.",
+    "E_NET_REFUSED": "The host plays another scene, script or seed, or has no seat free.",
     "E_DESYNC": "Two peers disagree about a confirmed frame.",
 }
 

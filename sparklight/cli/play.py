@@ -1,10 +1,12 @@
 """`sparklight play`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from sparklight.cli.match_flags import match_flags, take_match
 from sparklight.cli.reporting import SEED, json_flag, out_flag, report, size_of
 from sparklight.cli.serve import allow_flag, port_flag, token_flag
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 @click.option("--full-screen", "--fullscreen", is_flag=True, help="Start in full screen.")
 @click.option("--paused", is_flag=True, help="Start paused.")
 @click.option("--title", metavar="TEXT", help="Of the window, and of the folder of its save slots.")
+@match_flags
 @port_flag
 @token_flag
 @allow_flag
@@ -30,10 +33,10 @@ if TYPE_CHECKING:
 def command(path: str, always_json: bool, port: int | None, token: str | None, allow: Any, **flags: Any) -> None:
     """Play a scene or a game's folder in a window, or watch a scenario or a replay. F1 lists the debug keys.
 
-    With a port, other programs play it, as with `sparklight serve`.
+    With a port, other programs play it, as with `sparklight serve`. With --host or --join, it is a match.
 
-    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the port is in use.
-    2: bad input, or no display.
+    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the bridge's port is in use.
+    2: bad input, no display, or a port that a match cannot have.
     """
 
     def work(account: "Account", streams: Any) -> tuple[Any, int]:
@@ -45,10 +48,14 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
         record = flags["record"] and absolute(flags["record"])
         flags.update(size=launch.checked_size(flags["size"] and size_of(flags["size"])), record=record or None)
         flags.update(out=Path(flags["out"]).absolute())
+        match = take_match(flags)
         settings = Settings(**flags, debug=True, say=account.say)
         with launch.alone():
             show = launch.load(path, settings)
-            if (chosen := port if show.run else port_or_default(port)) is None:
+            if match:
+                session = match.open(show, settings, port, streams.text_output())
+                outcome = launch.run_match(show, settings, session)
+            elif (chosen := port if show.run else port_or_default(port)) is None:
                 outcome = launch.run(show, settings)
             else:
                 outcome = launch.run_driven(show, settings, chosen, token, allow, streams.text_output())
@@ -58,6 +65,7 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
         result: dict[str, Any] = {"passed": error is None, "frames": outcome.frames, "frame": show.world.frame}
         result |= {"hash": show.world.hash(), "adapter": outcome.adapter}
         result |= {"recordings": list(map(str, outcome.recordings))}
+        result |= {"player": session.player, "network": asdict(session.stats)} if match else {}
         return result | {"error": error and {"code": error.code, "message": error.message}}, int(error is not None)
 
     report(work, always_json)

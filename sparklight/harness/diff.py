@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import read_json
+from sparklight.net.desyncs import BUNDLE_NAMES
 from sparklight.storage import Replay
 from sparklight.storage.container import REPLAY, SNAPSHOT, format_of
 from sparklight.storage.differences import Difference, differences, rank_of_region
@@ -59,8 +60,18 @@ def _line(path: Path, number: int, text: str) -> Line:
         raise SparklightError("E_BAD_VALUE", f"{path}, line {number}: it is cut short, or no line of hashes") from None
 
 
-def diff(first: Any, second: Any, *, base_dir: Any = None) -> list[Difference]:
-    """The first fields that differ, with the earliest cause first. Empty, if nothing does."""
+def _bundled(folder: Path) -> tuple[Path, Path]:
+    for kind in ("snapshot", "json"):
+        host, peer = (folder / f"{name}.{kind}" for name in BUNDLE_NAMES)
+        if host.is_file() and peer.is_file():
+            return host, peer
+    raise SparklightError("E_BAD_VALUE", f"{folder} is no bundle of a desync; give two files to compare")
+
+
+def diff(first: Any, second: Any = None, *, base_dir: Any = None) -> list[Difference]:
+    """The first fields that differ, with the earliest cause first. Empty, if nothing does. A bundle stands alone."""
+    if second is None:
+        first, second = _bundled(arguments.absolute(first))
     a, b = (_open(arguments.absolute(each), base_dir) for each in (first, second))
     try:
         if isinstance(a, Replay) and isinstance(b, Replay):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.errors import SparklightError
 from sparklight.harness import fuzz as fuzzing
-from sparklight.harness import game, maths, pictures, stages, toys
+from sparklight.harness import game, maths, pictures, racing, stages, toys
 from sparklight.harness.case import Case, EndlessCase, Hashed, Observer
 from sparklight.jsonfile import suggest
 from sparklight.seals import chain_digest
@@ -34,6 +34,8 @@ BUILT_IN = (
     EndlessCase("animation-3d", partial(toys.animated, 3), pictures.FRAMES),
     EndlessCase("tiles", toys.maze, 300),
     EndlessCase("ui", toys.menu, pictures.FRAMES, needs=("numpy", "PIL.Image")),
+    # Its hashes follow the protocol's timing too, which may change with no new `sim_version`.
+    EndlessCase("racing", racing.race, 240, pinned=False),
 )
 
 

@@ -17,9 +17,9 @@ def placed(position: Sequence[float], collider: Json | list[Json], **others: Any
     return {"Transform": {"position": position}, "Collider": collider, **others}
 
 
-def yard(dimensions: int, threads: int, **settings: Any) -> World:
+def yard(dimensions: int, threads: int, systems: Sequence[Any] = (), **settings: Any) -> World:
     """A floor with walls."""
-    world = World({"version": 1, "dimensions": dimensions, **settings}, seed=7, threads=threads)
+    world = World({"version": 1, "dimensions": dimensions, **settings}, seed=7, threads=threads, systems=systems)
     slabs = [([0, -1, 0], [44, 2, 44])]
     for side in (-21, 21):
         slabs += [([side, 10, 0], [2, 20, 44]), ([0, 10, side], [44, 20, 2])][: dimensions - 1]

@@ -18,6 +18,7 @@ FAILURE_FRAME_SIZE = (640, 360)
 
 # Only these are ever deleted, since users may keep files of their own in the output folder.
 _NAMES = ("report.json", "world.json", "events.jsonl", "failure-frame.png")
+_BUNDLES = [f"desync-*/{side}.{kind}" for side in ("host", "peer") for kind in ("snapshot", "json")]
 _SUFFIXES = (".actual.png", ".diff.png")
 
 
@@ -40,6 +41,10 @@ def check_writable(out: Path) -> None:
 
 def clear(folder: Path) -> None:
     with writing_to(folder), suppress(FileNotFoundError):
+        for path in [each for name in _BUNDLES for each in folder.glob(name)]:
+            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.parent.rmdir()
         for path in list(folder.iterdir()):
             if path.name in _NAMES or path.name.endswith(_SUFFIXES):
                 path.unlink(missing_ok=True)

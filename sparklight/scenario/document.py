@@ -10,7 +10,9 @@ from msgspec import UNSET, Meta, UnsetType
 
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import read_json
+from sparklight.scenario.assertions.network import NEEDS_NETWORK
 from sparklight.scenario.fields import Model, Name, with_whole_numbers
+from sparklight.scenario.network import Network
 from sparklight.scenario.requests import STEP_TYPES, CommandStep
 from sparklight.scenario.steps import Step
 
@@ -33,6 +35,7 @@ class Scenario(Model):
     seed: Annotated[int, Meta(ge=0, extra_json_schema={"maximum": MAX_SEED})] = 0
     assets: Annotated[str | None, Meta(description="Replaces the scene's folder of assets.")] = None
     goldens: Annotated[str, Meta(description="The folder of golden images.")] = "goldens"
+    network: Network | UnsetType = UNSET
     description: str | None = None
     schema: str | None = msgspec.field(default=None, name="$schema")
 
@@ -68,6 +71,8 @@ def scenario_from(content: Any, file: Path) -> Scenario:
             if step.loops and not assertion.allowed_in_loops:
                 advice = f'a {assertion.kind} cannot be inside "{step.do}"; put it in an "assert" step afterwards'
                 raise SparklightError("E_SCENARIO_STEP", f"{file}: /steps/{index}: {advice}", f"/steps/{index}")
+            if assertion.kind == "in_sync" and scenario.network is UNSET:
+                raise SparklightError("E_SCENARIO_STEP", f"{file}: /steps/{index}: {NEEDS_NETWORK}", f"/steps/{index}")
     return scenario
 
 

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import perf_counter, thread_time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from blake3 import blake3
 
@@ -20,6 +20,9 @@ from sparklight.world.commands import Driver
 from sparklight.world.guard import Halt
 from sparklight.world.plain import plain
 from sparklight.world.simulation import Simulation, SimulationEvent, stepper, unwrapped
+
+if TYPE_CHECKING:
+    from sparklight.scenario.referee import Referee
 
 HEARTBEAT_SECONDS = 0.1
 
@@ -46,6 +49,7 @@ class Playback(Driver):
         self.frame_limit: int | None = None
         self.was_cut_short = False
         self.is_probe = False  # A tool is playing it, under which times mean nothing.
+        self.referee: Referee | None = None
         self.file: Path | None = None
         self.step_index = 0
         self.game: Callable[[], Game] = lambda: Game.of_world(unwrapped(simulation))  # type: ignore[arg-type]

@@ -80,6 +80,20 @@ class Perf(Struct, dict=True):
         return []
 
 
+class NetworkReport(Struct):
+    """Over all clients. `seconds` are those of the link's clock."""
+
+    clients: int
+    rollbacks: int
+    deepest_rollback: int
+    resimulated_frames: int
+    stalls: int
+    desyncs: int
+    bytes: int
+    packets: int
+    seconds: float
+
+
 class ScenarioReport(Struct, dict=True):
     scenario: str
     file: str
@@ -101,6 +115,7 @@ class ScenarioReport(Struct, dict=True):
     failure: Failure | None
     warnings: list[str]
     artifacts: list[str]
+    network: NetworkReport | None = None
 
     @cached_property
     def last_events(self) -> list[dict[str, Any]]:

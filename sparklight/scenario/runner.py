@@ -60,8 +60,13 @@ def new_playback(
     goldens = resolve(resolve(file.parent, scenario.goldens), scenario.name)
     if not isinstance(unwrapped(simulation), World) and any(map(_saves_snapshot, scenario.steps)):
         simulation = StandIn(simulation, Diary(simulation))
+    referee = None
+    if scenario.network is not UNSET:
+        from sparklight.scenario.referee import Referee
+
+        simulation = referee = Referee(simulation, scenario.network)
     playback = Playback(simulation, options, goldens=goldens, folder=options.out / scenario.name)
-    playback.file, playback.frame_limit = file, frame_limit
+    playback.file, playback.frame_limit, playback.referee = file, frame_limit, referee
     playback.places = OutputFolder(playback.folder, file.parent)
     playback.steps_so_far = lambda: scenario.steps[: playback.step_index]
     playback.game = partial(game_of, unwrapped(simulation), scenario, file.parent)
@@ -92,11 +97,14 @@ def run_scenario(
                 Recording(simulation, folder / "run.replay", game, settings, True)
             ).simulation
         playback = new_playback(simulation, scenario, file, options, frame_limit)
+        if playback.referee:
+            playback.referee.connect(partial(opener, scenario, file.parent), scenario.seed, folder)
         if options.state_hash_log:
             extras.enter_context(logging_hashes(playback, scenario.name))
         steps = run_steps(scenario, playback, listener)
     report = _report(scenario, file, playback, steps)
     report.artifacts += [str(folder / "run.replay")] * options.record
+    _add_network(report, playback)
     if not report.passed:
         report.artifacts += artifacts.write_evidence(playback)
     elif options.html:
@@ -192,6 +200,15 @@ def _report(scenario: Scenario, file: Path, playback: Playback, steps: list[Step
         warnings=playback.warnings,
         artifacts=[str(path) for path in dict.fromkeys(pictures) if path.exists()],
     )
+
+
+def _add_network(report: ScenarioReport, playback: Playback) -> None:
+    """If the clients differ, the assertions did not see what they saw, so the scenario fails even with no `in_sync`."""
+    if clients := playback.referee and playback.referee.clients:
+        if (error := clients.settle()) and report.passed:
+            report.passed, report.failure = False, Failure(error.code, error.message, "/network")
+        report.network = clients.report()
+        report.artifacts += clients.bundle()
 
 
 def _final_hash(playback: Playback) -> str | None:

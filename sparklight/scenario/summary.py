@@ -22,6 +22,11 @@ def details(report: ScenarioReport) -> list[str]:
     lines = [line for step in report.steps for line in _step_details(step)]
     if report.failure and not any(step.error for step in report.steps):
         lines.append(f"{report.failure.code}: {report.failure.message}")
+    if net := report.network:
+        lines.append(
+            f"{net.clients} clients: {net.rollbacks} rollbacks, up to {net.deepest_rollback} frames deep; "
+            f"{net.stalls} stalls; {net.desyncs} desyncs; {net.bytes:,} bytes"
+        )
     lines += [f"updated {capture.golden}" for capture in report.captures if capture.updated]
     lines += [f"warning: {warning}" for warning in report.warnings]
     if not report.passed:

@@ -152,11 +152,11 @@ def deflated(data: bytes, like: bytes = b"") -> bytes:
     return packer.compress(data) + packer.flush()
 
 
-def inflated(data: bytes, like: bytes = b"") -> bytes:
+def inflated(data: bytes, like: bytes = b"", most: int = MAX_BLOCK_BYTES) -> bytes:
     unpacker = zlib.decompressobj(zdict=like) if like else zlib.decompressobj()
-    result = unpacker.decompress(data, MAX_BLOCK_BYTES)
+    result = unpacker.decompress(data, most)
     if not unpacker.eof:
-        raise ValueError("its compressed data is cut short, or past 1 GiB")
+        raise ValueError(f"its compressed data is cut short, or past {most >> 20:,} MiB")
     return result
 
 

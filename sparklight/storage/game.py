@@ -102,7 +102,7 @@ class Game:
         """A line for each file that is there, and is not what it was."""
         for name, digits in self.seals.items():
             file = resolve(self.folder, name)
-            if os.path.isfile(file) and _seal_of(file.read_bytes()) != digits:  # noqa: PTH113
+            if os.path.isfile(file) and seal_of_source(file.read_bytes()) != digits:  # noqa: PTH113
                 yield f"the script {name} has changed"
 
     def start(self, threads: int = 1) -> Simulation:
@@ -169,9 +169,9 @@ def _helpers(modules: Sequence[ModuleType]) -> dict[Path, bytes]:
 
 
 def _seals(folder: Path, sources: dict[Path, bytes]) -> dict[str, str]:
-    return {loading.relative(file, folder): _seal_of(source) for file, source in sorted(sources.items())}
+    return {loading.relative(file, folder): seal_of_source(source) for file, source in sorted(sources.items())}
 
 
-def _seal_of(source: bytes) -> str:
+def seal_of_source(source: bytes) -> str:
     """A checkout's line ends are no change."""
     return seal(source.replace(b"\r\n", b"\n"))[:16].hex()

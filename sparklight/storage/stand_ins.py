@@ -40,7 +40,10 @@ class StandIn:
         rest = COMMANDS[command].arguments[len(values) :]
         keywords = {"fields": named} if command == "emit" else named
         defaults: Any = ([] if isinstance(each.default, NoDefault) else each.default for each in rest)
-        given = [*values, *(keywords.get(each.name, default) for each, default in zip(rest, defaults, strict=True))]
+        given: list[Any] = [
+            *values,
+            *(keywords.get(each.name, default) for each, default in zip(rest, defaults, strict=True)),
+        ]
         if command == "input":  # As in a World's journal, the name says whose it is.
             given = [action_of(given[0], given[2] or 0), given[1]]
         copies = json.loads(to_json(given))

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple, TextIO
 
 from sparklight.control.address import announce, port_or_default, token_or_default
 from sparklight.errors import SparklightError
+from sparklight.net import Session
 from sparklight.render import arguments
 from sparklight.storage.container import REPLAY, format_of
 from sparklight.storage.game_folder import scene_at
+from sparklight.window.matches import MatchPlayer
 from sparklight.window.playing import Player
 from sparklight.window.settings import Settings
 from sparklight.window.viewer import Viewer, viewing
@@ -42,7 +44,7 @@ class Outcome(NamedTuple):
 
 
 def play(
-    scene_or_world: FilePath | Mapping[str, Any] | World,
+    scene_or_world: FilePath | Mapping[str, Any] | World | Session,
     title: str | None = None,
     debug: bool = False,
     *,
@@ -54,7 +56,8 @@ def play(
 ) -> World:
     """Plays in a window until it closes or the game quits, and returns the world as it ended.
 
-    It takes a World, a scene as a dict, or the path of a scene, a game's folder, a scenario or a replay.
+    It takes a World, a scene as a dict, or the path of a scene, a game's folder, a scenario or a replay;
+    or a Session from `sparklight.net`, which it closes at the end.
     `debug` turns on the debug keys and the reloading of scripts. If SPARKLIGHT_BRIDGE is set, the bridge plays a scene.
     """
     if title is not None and (not isinstance(title, str) or not title.isprintable()):
@@ -68,9 +71,13 @@ def play(
     file = None if record is None else absolute(record)
     settings = Settings(title, debug, frames, file, renderer, checked_size(size), full_screen)
     with alone():
-        show = load(scene_or_world, settings)
-        port = None if show.run else port_or_default(None)
-        outcome = run(show, settings) if port is None else run_driven(show, settings, port)
+        if isinstance(scene_or_world, Session):
+            show = Show(_world_of(scene_or_world))
+            outcome = run_match(show, settings, scene_or_world)
+        else:
+            show = load(scene_or_world, settings)
+            port = None if show.run else port_or_default(None)
+            outcome = run(show, settings) if port is None else run_driven(show, settings, port)
     if outcome.error and not outcome.has_told_error:
         raise outcome.error
     return show.world
@@ -164,6 +171,23 @@ def run(show: Show, settings: Settings) -> Outcome:
             error = raised
     standing = viewer.notices.first_error()
     return Outcome(viewer.steps, viewer.screen.adapter, viewer.recorder.files, error or standing, error is None)
+
+
+def _world_of(session: Session) -> World:
+    if not isinstance(session.simulation, World):
+        raise SparklightError("E_BAD_VALUE", f"a window shows only a World, not a {type(session.simulation).__name__}")
+    return session.simulation
+
+
+def run_match(show: Show, settings: Settings, session: Session) -> Outcome:
+    """`frames` is here the match's last frame, so that it means the same to one who joins late."""
+    with session:
+        if settings.record:
+            _check_recordable(settings.record)
+            session.record(settings.record)
+        played = show._replace(run=lambda viewer: MatchPlayer(viewer, session, settings.frames).run())
+        outcome = run(played, replace(settings, debug=False, paused=False, frames=None, record=None))
+    return outcome._replace(recordings=[settings.record] if settings.record else [])
 
 
 def run_driven(

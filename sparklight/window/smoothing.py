@@ -1,6 +1,6 @@
 """Draws a world between its last two steps, so that motion is even at any refresh rate."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from sparklight._state.vectors import Vec2, Vec3
@@ -24,13 +24,14 @@ class Smoother:
         self._now: CameraFields = {}
         self._squared = 0.0
         self._scene: str | None = None
+        self.camera_of: Callable[[World], Any] = lambda world: world.get("/camera")
 
     def note(self, world: World) -> None:
         """Comes after each step."""
         with world._core:
             stride = _STRIDE * world._core.units_per_meter
             self._motion.note(world._core, stride)
-        before, self._now, scene = self._now, world.get("/camera"), world.get("/scene")
+        before, self._now, scene = self._now, self.camera_of(world), world.get("/scene")
         moves = (_vector(self._now[key]) - before[key] for key in _POINTS if key in before)
         squared = max((move.dot(move) for move in moves), default=0)
         ratios = (self._now[key] / before[key] for key in _LENSES if key in before)

@@ -1,7 +1,7 @@
 """Plays a world's `sound` events and Sound components. It only reads the world, and never stops a game."""
 
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sparklight._core import Core
@@ -36,10 +36,11 @@ class Speaker:
         self._lasting: dict[tuple[int, str], Voice] = {}  # By entity and file.
         self._voices: list[Voice] = []  # The device's thread reads this list, so it is replaced and never changed.
 
-    def hear(self, world: World) -> None:
-        """After each step that finished."""
+    def hear(self, world: World, new: Sequence[Any] | None = None) -> None:
+        """After each step that finished. The `new` events are the step's own, unless they are given."""
         core = world._core
-        events = [] if self._is_paused else world.events(SOUND_EVENT)  # Those of single steps would pile up.
+        events = world.events(SOUND_EVENT) if new is None else [each for each in new if each.kind == SOUND_EVENT]
+        events = [] if self._is_paused else events  # Those of single steps would pile up.
         if self._is_mute or not (events or self._voices or self._lasting or len(core.built_in["Sound"].region)):
             return
         if self._files is None and not self._open():

@@ -1,8 +1,9 @@
 """The window's loop. Whoever steps the world calls `wait_for_step` before each step, and `stepped` after it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import count
+from typing import Any
 
 from sparklight.errors import SparklightError
 from sparklight.game.controls.devices import Devices
@@ -34,6 +35,7 @@ class Viewer:
         self.notices, self.controls, self.debugger = Notices(settings.say), Controls(), Debugger(world, settings.paused)
         self.timeline = self.debugger.timeline
         self.each_picture: Callable[[], None] = lambda: None
+        self.status = ""  # Shown unless the debugger has its own.
         self.is_watched = False  # Then the game gets no keys, and cannot take the pointer.
         view = view_of(world._core) or DEFAULT_VIEW
         self._display, self.screen = open_window(title, view, settings.size, settings.renderer)
@@ -42,7 +44,7 @@ class Viewer:
         self.recorder, self._speaker = Recorder(world, settings), Speaker(self.notices.warn)
         cleanup.callback(self.recorder.stop)
         cleanup.callback(self._speaker.close)
-        self._title, self._input, self._smoother = title, self._display.input, Smoother()
+        self._title, self._input, self.smoother = title, self._display.input, Smoother()
         self._flying: Devices | None = None
         self._last_devices = Devices()
         self.keys = dict.fromkeys(("F11", "Alt+Enter"), self._display.toggle_full_screen)
@@ -61,7 +63,7 @@ class Viewer:
 
     def cut(self) -> None:
         """The world has jumped to another state."""
-        self._smoother.cut_to(self.timeline.shown)
+        self.smoother.cut_to(self.timeline.shown)
         self._speaker.forget()
         self.controls.start_over()
 
@@ -81,7 +83,7 @@ class Viewer:
         """Draws the world as it is now, and listens, once. Raises Closed."""
         if self._display.is_closing or self.steps == self.settings.frames:
             raise Closed
-        self._smoother.cut_to(self.world)
+        self.smoother.cut_to(self.world)
         self._draw(1)
         self._listen()
         self._pace.rest()
@@ -97,10 +99,11 @@ class Viewer:
         self._last_devices = self._input.queue.next_step()
         return self._last_devices
 
-    def stepped(self) -> None:
-        self.steps += 1
-        self._smoother.note(self.world)
-        self._speaker.hear(self.world)
+    def stepped(self, events: Sequence[Any] | None = None, has_run: bool = True) -> None:
+        """A match gives the `events` itself, and a tick of it may have run no frame."""
+        self.steps += has_run
+        self.smoother.note(self.world)
+        self._speaker.hear(self.world, events)
         if self.settings.debug:
             self.timeline.add()
             self.notices.print_logs(self.world)
@@ -118,7 +121,7 @@ class Viewer:
     def review(self, steps: int) -> None:
         """Moves through the kept past."""
         self.timeline.move(steps)
-        (self._smoother.note if steps == 1 else self._smoother.cut_to)(self.timeline.shown)
+        (self.smoother.note if steps == 1 else self.smoother.cut_to)(self.timeline.shown)
 
     def _take_step(self) -> bool:
         if not self.debugger.is_paused:
@@ -155,10 +158,10 @@ class Viewer:
     def _picture(self, share: float) -> Picture:
         world = self.timeline.shown
         physics = world.debug_drawing() if self.debugger.shows_physics else None
-        return Picture(self._smoother.drawing(world, share, self._display.pixels, self.debugger.camera), physics)
+        return Picture(self.smoother.drawing(world, share, self._display.pixels, self.debugger.camera), physics)
 
     def _draw(self, share: float) -> None:
-        status, size = self.debugger.status, self._display.pixels
+        status, size = self.debugger.status or self.status, self._display.pixels
         self._input.view = view_of(self.world._core) or DEFAULT_VIEW
         text = "\n".join(filter(None, (status, HELP * self.debugger.shows_help)))
         if all(size):

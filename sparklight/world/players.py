@@ -54,7 +54,7 @@ def action_setter(simulation: Simulation) -> Callable[[str, float], None]:
             own(action, value)
 
     own = member(simulation, "set_action")
-    return own if hasattr(simulation, "_core") else set_action  # type: ignore[no-any-return]
+    return own if hasattr(simulation, "_core") else set_action
 
 
 def _takes_player(simulation: Simulation) -> bool:

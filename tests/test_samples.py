@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
@@ -186,6 +187,53 @@ def test_platformer_hero_drops_through_a_ledge() -> None:
     assert hero[sl.Character].ground == world.entity("Ledge2")
     world.set_action("drop", 1)
     step_until(world, lambda: hero[sl.Character].ground == world.entity("GroundEast"))
+
+
+def race_with_pilots(world: sl.World, players: tuple[int, ...]) -> None:
+    controls = runpy.run_path(str(SAMPLES / "racing" / "scripts" / "pilot.py"))["controls"]
+
+    def drive() -> str | None:
+        for player in players:
+            for action, value in controls(world, player).items():
+                assert value in (-1, -0.5, 0, 0.5, 1)
+                world.set_action(action, value, player=player)
+        return banner(world)
+
+    step_until(world, drive, 3000)
+
+
+def test_racing_keeps_the_score_through_a_rematch() -> None:
+    world = load("racing")
+    world.set_action("rematch", 1)
+    race_with_pilots(world, (1,))
+    assert banner(world) == "Blue wins!"
+    world.set_action("rematch", 1, player=1)
+    world.step(2)
+    assert banner(world) is None
+    race_with_pilots(world, (0,))
+    assert banner(world) == "Red wins!"
+    assert world.get("/resources/Match") == {"red_wins": 1, "blue_wins": 1}
+
+
+@pytest.mark.parametrize("heading", [-1.57, 1.57, 3.14])
+def test_racing_pilot_recovers_from_a_spin(heading: float) -> None:
+    world = load("racing")
+    world.entity("Car0")[sl.Transform].rotation = heading
+    world.set_action("throttle", 1)
+    world.step(260)
+    race_with_pilots(world, (0,))
+    assert banner(world) == "Red wins!"
+
+
+def test_racing_shows_who_left_and_joined() -> None:
+    world = load("racing")
+    for kind, notice, is_away in [("player_left", "Blue has left", True), ("player_joined", "Blue has joined", False)]:
+        world.emit(kind, player=1)
+        world.step(2)
+        assert world.ui["Notice"].text == notice
+        assert world.ui["Notice"].opacity > 0.9
+        world.load_scene("main.scene.json")
+        assert (world.ui["Away0"].visible, world.ui["Away1"].visible) == (False, is_away)
 
 
 def test_pyramid_is_lost_by_shooting_wide() -> None:

@@ -2,7 +2,7 @@
 
 import sys
 
-from . import breakout, car_crash, colony, machines, platformer, pyramid, ragdoll_wall, sounds, topdown
+from . import breakout, car_crash, colony, machines, platformer, pyramid, racing, ragdoll_wall, sounds, topdown
 from .levels import SAMPLES
 
 GAMES = {
@@ -12,6 +12,7 @@ GAMES = {
     "machines": machines.pictures,
     "platformer": platformer.pictures,
     "pyramid": pyramid.pictures,
+    "racing": racing.pictures,
     "ragdoll-wall": ragdoll_wall.pictures,
     "topdown": topdown.pictures,
 }
@@ -21,6 +22,7 @@ SOUNDS = {
     "machines": "bounce crash lose win",
     "platformer": "click coin hurt jump lose theme win",
     "pyramid": "bang lose win",
+    "racing": "beep bounce coin crash engine skid win",
     "ragdoll-wall": "bang lose win",
     "topdown": "coin hurt lose spikes win",
 }

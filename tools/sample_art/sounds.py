@@ -45,16 +45,25 @@ def theme() -> Samples:
     return chord(tune(melody, 0.24, edge=0.1), tune(bass, 0.24))
 
 
+def engine() -> Samples:
+    """A whole number of cycles, so that it loops without a click."""
+    phase = np.linspace(0, 2 * np.pi * 14, RATE // 5, endpoint=False)
+    return chord(*(np.sin(harmonic * phase) for harmonic in (0.5, 1, 1, 2, 3, 5)))
+
+
 SOUNDS: dict[str, Callable[[], Samples]] = {
     "bang": lambda: chord(noise(0.6, 14), tone(45, 0.4, slide=-18)),
+    "beep": lambda: tone(69, 0.3, edge=0.5),
     "bounce": lambda: tone(62, 0.1, slide=3),
     "brick": lambda: chord(tone(76, 0.18), noise(0.06, 2)),
     "click": lambda: tone(79, 0.05),
     "coin": lambda: tune("79 84---", 0.06, edge=0.15),
     "crash": lambda: noise(0.35, 6),
+    "engine": engine,
     "hurt": lambda: chord(tone(60, 0.35, slide=-20, edge=0.7), noise(0.2, 4)),
     "jump": lambda: tone(60, 0.18, slide=14),
     "lose": lambda: tune("67 66 65 64---", 0.16, edge=0.5),
+    "skid": lambda: chord(tone(88, 0.4, slide=-2), tone(89, 0.4, slide=-3), noise(0.4, 1)),
     "spikes": lambda: chord(noise(0.12, 1), tone(84, 0.1, slide=5, edge=0)),
     "theme": theme,
     "win": lambda: tune("72 76 79 84- 79 84----", 0.1),

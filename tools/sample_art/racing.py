@@ -32,7 +32,7 @@ _VIEW = (30, 16.875)
 _ROAD_WIDTH = 2.8
 _GRASS = mix(GREEN, TEAL, 0.35)
 _TARMAC = mix(SLATE, INDIGO, 0.2)
-_LINE_X, _LINE_Y = 0, -5.7  # The middle of the finish line.
+_LINE_X, _LINE_Y = 0.0, -5.7  # The middle of the finish line.
 
 
 def _loop(name: str) -> list[Point]:
@@ -94,9 +94,9 @@ def _road(canvas: Canvas, dice: Random) -> None:
         for row in range(10):
             square = box(_LINE_X + 0.28 * (column - 1), _LINE_Y + 0.28 * (row - 4.5), 0.28, 0.28)
             canvas.fill(square, INK if (column + row) % 2 else CREAM)
-    for side in (-0.65, 0.65):
+    for lane in (-0.65, 0.65):
         slot = [(-1.5, 0.45), (-0.85, 0.45), (-0.85, -0.45), (-1.5, -0.45)]
-        canvas.line(moved(slot, _LINE_X, _LINE_Y + side), faint(CREAM, 0.8), 0.06)
+        canvas.line(moved(slot, _LINE_X, _LINE_Y + lane), faint(CREAM, 0.8), 0.06)
 
 
 def _barrier(canvas: Canvas, loop: list[Point], outward: float) -> None:

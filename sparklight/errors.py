@@ -28,6 +28,8 @@ CODES = {
     "E_MATCH_IO": "A match config or a bot cannot be read, or a bot's header cannot be written.",
     "E_MATCH_SCHEMA": "A match config has bad syntax, an unknown key, a wrong type or an impossible value.",
     "E_BOT": "A WebAssembly module is refused, or cannot be run here.",
+    "E_NET_IO": "A match's port is in use, no host answers, or the connection has ended.",
+    "E_NET_REFUSED": "The host plays another scene, script or seed, or has no seat free.",
     "E_DESYNC": "Two peers disagree about a confirmed frame.",
 }
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.errors import SparklightError
 from sparklight.harness import fuzz as fuzzing
-from sparklight.harness import game, matches, maths, pictures, stages, toys
+from sparklight.harness import game, matches, maths, pictures, racing, stages, toys
 from sparklight.harness.case import Case, EndlessCase, Hashed, Observer
 from sparklight.jsonfile import suggest
 from sparklight.seals import chain_digest
@@ -35,6 +35,8 @@ BUILT_IN = (
     EndlessCase("tiles", toys.maze, 300),
     EndlessCase("ui", toys.menu, pictures.FRAMES, needs=("numpy", "PIL.Image")),
     *matches.CASES,
+    # Its hashes follow the protocol's timing too, which may change with no new `sim_version`.
+    EndlessCase("racing", racing.race, 240, pinned=False),
 )
 
 

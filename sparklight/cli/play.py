@@ -35,8 +35,8 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
 
     With a port, other programs play it, as with `sparklight serve`. With --host or --join, it is a match.
 
-    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the bridge's port is in use.
-    2: bad input, no display, or a port that a match cannot have.
+    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the bridge's port is in
+    use. 2: bad input, no display, or a port that a match cannot have.
     """
 
     def work(account: "Account", streams: Any) -> tuple[Any, int]:

@@ -13,8 +13,10 @@ LONGEST_MESSAGE = 1 << 18  # Unless a state is expected.
 
 _HEAD = struct.Struct("<IHH")  # A serial number, the sender's milliseconds, and an echo of the receiver's.
 _REMEMBERED = 1024  # Serial numbers. An older packet counts as replayed.
-_BYTES_A_SECOND = 3500  # For each player whose input it carries. Past this, packets go less often.
+_BYTES_A_SECOND = 3500  # For each player whose input it carries. Past this, packets go less often and repeat less.
 _LONGEST_GAP = 0.045  # Seconds between packets, however large they are.
+_LEAST_REPEATS = 0.22  # Seconds for which input is repeated even so: five such packets.
+_MOST_DEBT = 1000  # Bytes.
 _SMOOTHING = 0.1
 
 
@@ -54,9 +56,11 @@ class Connection:
         due = [self._packet(now, frame, (), *each) for each in self.outgoing.segments(now, patience)]
         self._credit = min(self._credit + (now - self._credited_at) * _BYTES_A_SECOND * max(len(marks) - 1, 1), 100)
         self._credited_at = now
-        if is_urgent or self._credit >= 0 or now - self._sent_at >= _LONGEST_GAP:
-            due.append(self._packet(now, frame, marks, *self.outgoing.tail()))
-            self._sent_at, self._credit = now, max(self._credit, 0) - len(due[-1])
+        is_free = is_urgent or self._credit >= 0
+        if is_free or now - self._sent_at >= _LONGEST_GAP:
+            tail = self.outgoing.tail(now, patience, patience if is_free else _LEAST_REPEATS)
+            due.append(self._packet(now, frame, marks, *tail))
+            self._sent_at, self._credit = now, max(self._credit - len(due[-1]), -_MOST_DEBT)
         return due
 
     def _packet(self, now: float, frame: int, marks: Sequence[int], offset: int, piece: bytes) -> bytes:

@@ -1,9 +1,10 @@
 """Messages that arrive whole, once and in order, over packets that may not.
 
-While little is unacknowledged, every packet carries all of it, so a lost one costs no round trip. A snapshot goes in
+While little is unacknowledged, packets repeat it, so a lost one costs no round trip. A snapshot goes in
 numbered segments, each repeated until the other side has it.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
@@ -23,6 +24,7 @@ class Outgoing:
         self._waiting = bytearray()
         self._held = 0  # A bit for each segment from the first unacknowledged, if the other side holds it.
         self._sent_at: dict[int, float] = {}
+        self._growth: deque[tuple[float, int]] = deque()  # When the tail first reached each unacknowledged offset.
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -38,11 +40,21 @@ class Outgoing:
             for index in range(self.acknowledged // SEGMENT, offset // SEGMENT):
                 self._sent_at.pop(index, None)
             self.acknowledged, self._held = offset, held
+            while self._growth and self._growth[0][1] <= offset:
+                self._growth.popleft()
 
-    def tail(self) -> Piece:
-        """The piece that ends the stream. It may be empty."""
-        end = self.acknowledged + len(self._waiting)
-        start = self.acknowledged if len(self._waiting) <= SEGMENT else end - end % SEGMENT
+    def tail(self, now: float, patience: float, repeats_for: float) -> Piece:
+        """The piece that ends the stream, or an empty one.
+
+        It leaves out what has been repeated for `repeats_for` seconds, unless that is not heard of for `patience`.
+        """
+        start, end = self.acknowledged, self.acknowledged + len(self._waiting)
+        if end > (self._growth[-1][1] if self._growth else start):
+            self._growth.append((now, end))
+        if len(self._waiting) > SEGMENT:
+            start = end - end % SEGMENT
+        elif self._growth and now - self._growth[0][0] < patience:
+            start = max((offset for time, offset in self._growth if now - time > repeats_for), default=start)
         return start, bytes(self._waiting[start - self.acknowledged :])
 
     def segments(self, now: float, patience: float) -> list[Piece]:

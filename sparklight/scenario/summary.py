@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 
-from sparklight.scenario.report import ScenarioReport, StepResult
+from sparklight.scenario.report import NetworkReport, ScenarioReport, StepResult
 
 # In a game's message these could move a terminal's cursor or recolour it, and XML has no way to write most of them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -22,11 +22,8 @@ def details(report: ScenarioReport) -> list[str]:
     lines = [line for step in report.steps for line in _step_details(step)]
     if report.failure and not any(step.error for step in report.steps):
         lines.append(f"{report.failure.code}: {report.failure.message}")
-    if net := report.network:
-        lines.append(
-            f"{net.clients} clients: {net.rollbacks} rollbacks, up to {net.deepest_rollback} frames deep; "
-            f"{net.stalls} stalls; {net.desyncs} desyncs; {net.bytes:,} bytes"
-        )
+    if report.network:
+        lines.append(traffic(report.network))
     lines += [f"updated {capture.golden}" for capture in report.captures if capture.updated]
     lines += [f"warning: {warning}" for warning in report.warnings]
     if not report.passed:
@@ -35,6 +32,13 @@ def details(report: ScenarioReport) -> list[str]:
         names = ", ".join(Path(path).name for path in report.artifacts)
         lines.append(f"in {Path(report.artifacts[0]).parent}: {names}")
     return lines
+
+
+def traffic(network: NetworkReport) -> str:
+    return (
+        f"{network.clients} clients: {network.rollbacks} rollbacks, up to {network.deepest_rollback} frames deep; "
+        f"{network.stalls} stalls; {network.desyncs} desyncs; {network.bytes:,} bytes"
+    )
 
 
 def _step_details(step: StepResult) -> Iterator[str]:

@@ -86,7 +86,7 @@ def test_a_sound_comes_once_though_its_frame_runs_again(scene):
 def test_a_crash_that_a_correction_moves_is_the_same_crash(scene):
     table = Table(scene, net.Link(latency_ms=120), input_delay=0, max_rollback=30)
     guest = table.join(input_delay=0)
-    table.drive = driver({30: [(1, "move", -0.5)], 39: [(0, "move", 3)]})
+    table.drive = driver({30: [(1, "move", -0.5)], 41: [(0, "move", 3)]})
     shown = []
     for _ in range(140):
         table.tick()
@@ -134,6 +134,14 @@ def test_a_game_that_cannot_roll_back_is_told_what_it_lacks():
 
     with pytest.raises(sl.SparklightError, match=r"needs `snapshot\(\)`, which Forward lacks"):
         net.host(Forward(), link=net.Link())
+
+
+def test_a_long_link_does_not_swell_the_traffic(scene):
+    table = Table(scene, net.Link(latency_ms=300, loss=0.3), max_rollback=60)
+    table.join()
+    table.drive = lambda session: session.set_action("move", session.frame % 256 / 256)
+    assert len(table.play(600)) == 1 and table.link.time < 15
+    assert max(peer.stats.bytes_sent for peer in table.peers) / table.link.time < 4000
 
 
 def test_a_long_match_keeps_little(scene):

@@ -15,7 +15,7 @@ from sparklight.scenario.page.markup import Markup, counted, tag
 from sparklight.scenario.page.pictures import Gallery
 from sparklight.scenario.page.plot import frame_times
 from sparklight.scenario.report import LoadError, ScenarioReport, SuiteReport
-from sparklight.scenario.summary import paths_below, why_incomplete
+from sparklight.scenario.summary import paths_below, traffic, why_incomplete
 
 _ORDER = ("failed", "incomplete", "passed")
 Shorten = Callable[[str], str]
@@ -108,6 +108,7 @@ def _facts(report: ScenarioReport, shorten: Shorten) -> Markup:
         "Seed": str(report.seed),
         "Hash": report.hash,
         "Chain digest": report.chain_digest,
+        "Network": report.network and traffic(report.network),
         "Renderer": report.adapter,
         "Artifacts": "\n".join(map(shorten, report.artifacts)),
     }

@@ -51,6 +51,8 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
         match = take_match(flags)
         settings = Settings(**flags, debug=True, say=account.say)
         with launch.alone():
+            if not match and port is None and (watched := launch.watch_own_kind(path, settings)):
+                return {"passed": True, **watched, "error": None}, 0
             show = launch.load(path, settings)
             if match:
                 session = match.open(show, settings, port, streams.text_output())

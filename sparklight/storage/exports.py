@@ -1,6 +1,5 @@
 """What a replay can be turned into: a new recording of its inputs, a scenario, or a video."""
 
-import io
 import json
 import os
 import re
@@ -11,18 +10,18 @@ from typing import Any
 
 from sparklight.errors import SparklightError
 from sparklight.files import resolve, write_atomic
+from sparklight.storage import kinds
 from sparklight.storage.game import Game
 from sparklight.storage.histories import RESTORE
 from sparklight.storage.recording import Recording
 from sparklight.storage.replay import Replay
+from sparklight.storage.videos import Video
 from sparklight.world import World
 from sparklight.world.commands import COMMANDS, SCENE_ARGUMENTS, Driver
 from sparklight.world.history import FAILED_STEP, Command
 from sparklight.world.loading import relative
 
 Step = dict[str, Any]
-MOST_PICTURES = 900  # Pillow holds them all in memory.
-_VIDEO_FORMATS = {".gif": "GIF", ".webp": "WEBP"}
 
 
 def update(replay: Replay) -> None:
@@ -143,48 +142,30 @@ def _with_frames_between(agenda: Iterable[tuple[tuple[int, int, int], Step]], no
 
 
 class _Filming(Driver):
-    def __init__(self, simulation: Any, size: tuple[int, int], every: int, is_paletted: bool, wait: int) -> None:
+    def __init__(self, simulation: Any, size: tuple[int, int], video: Video, wait: int) -> None:
         super().__init__(simulation)
-        self.size, self.every, self.is_paletted, self.frames = size, every, is_paletted, -wait
-        self.pictures: list[Any] = []
+        self.size, self.video, self.frames = size, video, -wait
         if not wait:
             self.shoot()
 
     def shoot(self) -> None:
-        from PIL import Image
-
-        from sparklight.render.images import as_pixels
         from sparklight.render.pictures import take_failure_picture
 
-        image = Image.fromarray(as_pixels(take_failure_picture(self.simulation, *self.size))).convert("RGB")
-        self.pictures.append(image.quantize(method=Image.Quantize.FASTOCTREE) if self.is_paletted else image)
+        self.video.add(take_failure_picture(self.simulation, *self.size))
 
     def step(self, frames: int) -> None:
         for _ in range(frames):
             super().step(1)
             self.frames += 1
-            if self.frames >= 0 and not self.frames % self.every:
+            if self.frames >= 0 and not self.frames % self.video.every:
                 self.shoot()
 
 
 def write_video(replay: Replay, file: Path, size: tuple[int, int], first: int, last: int) -> tuple[int, float]:
-    """Twenty pictures a second. Returns how many there are, and the speed: a long stretch plays faster, to fit."""
-    if (video_format := _VIDEO_FORMATS.get(file.suffix.lower())) is None:
-        raise SparklightError("E_BAD_VALUE", f"a video's name must end in .gif or .webp, unlike {file.name}")
-    if size[0] * size[1] > 1920 * 1080:
-        raise SparklightError("E_LIMIT", "a video has at most the pixels of 1920x1080")
-    most = MOST_PICTURES * 640 * 360 // max(size[0] * size[1], 640 * 360)
-    natural = max(1, round(0.05 / replay.dt)) if replay.dt > 0 else 3
-    every = max(natural, -(-(last - first) // most))
+    """Returns how many pictures there are, and their speed."""
+    if replay.game.kind:
+        return kinds.viewer(replay.game.kind).write_video(replay, file, size, first, last)
+    video = Video(file, size, last - first, replay.dt)
     nearest, simulation = replay.start_before(first)
-    camera = _Filming(simulation, size, every, video_format == "GIF", first - nearest)
-    replay.play(camera, nearest, last)
-    output, (cover, *rest) = io.BytesIO(), camera.pictures
-    cover.save(
-        output, video_format, save_all=True, append_images=rest, duration=round(natural * replay.dt * 1000), loop=0
-    )
-    try:
-        write_atomic(file, output.getvalue())
-    except OSError as error:
-        raise SparklightError("E_IMAGE_IO", f"cannot write {file}: {error.strerror or error}") from None
-    return len(camera.pictures), every / natural
+    replay.play(_Filming(simulation, size, video, first - nearest), nearest, last)
+    return video.save(), video.speed

@@ -121,6 +121,17 @@ def load(what: object, settings: Settings) -> Show:
     return Show(World.load(path, seed=settings.seed), folder=None if path == named else named)
 
 
+def watch_own_kind(what: FilePath, settings: Settings) -> dict[str, Any] | None:
+    """The replay of one of the engine's simulations that is no World has a viewer of its own. Returns its report."""
+    from sparklight.storage import Replay, kinds
+
+    if not _is_replay(path := absolute(what)) or not path.is_file() or not (replay := Replay(path)).game.kind:
+        return None
+    if settings.record:
+        raise SparklightError("E_BAD_VALUE", f"{path} can be watched, but not recorded again")
+    return kinds.viewer(replay.game.kind).watch(replay, settings)
+
+
 def _is_replay(path: Path) -> bool:
     return path.suffix.lower() == ".replay" or format_of(path) == REPLAY.name
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from sparklight.world.drawing import Size
@@ -31,3 +32,8 @@ class Settings:
     def outlives_errors(self) -> bool:
         """A run of so many frames has nobody to mend it, and must end."""
         return self.debug and self.frames is None
+
+    def new_screenshot(self, stem: str) -> Path:
+        """A file that is not there yet."""
+        files = (self.out / "screenshots" / f"{stem}{f'-{number}' * (number > 1)}.png" for number in count(1))
+        return next(file for file in files if not file.exists())

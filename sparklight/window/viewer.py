@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import count
 from typing import Any
 
 from sparklight.errors import SparklightError
@@ -181,9 +180,8 @@ class Viewer:
             self.notices.warn(warning)
 
     def _save_screenshot(self) -> None:
-        names = (f"frame-{self.timeline.shown.frame}{f'-{number}' * (number > 1)}.png" for number in count(1))
         try:
-            file = next(file for name in names if not (file := self.settings.out / "screenshots" / name).exists())
+            file = self.settings.new_screenshot(f"frame-{self.timeline.shown.frame}")
             picture = self._picture(1)
             render_frame(picture, *self._display.pixels, debug=picture.physics is not None, ui=True).save(file)
         except (SparklightError, OSError) as error:

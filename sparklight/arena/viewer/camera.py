@@ -16,7 +16,7 @@ _UP = Vec3(0, 1, 0)
 _PITCH, _ORBIT_RADIANS_A_SECOND = 0.42, 0.3
 _EASE_SECONDS, _WRECK_SECONDS = 3, 2.5
 _ROOMY, _TIGHT = 0.56, 0.7  # The shares of the picture that the fight fills on the whole, and at the most.
-_NEAREST, _CHASE = 50, 22  # In ships' radii.
+_NEAREST, _CHASE = 50, 15  # In ships' radii.
 
 
 class Lens(NamedTuple):

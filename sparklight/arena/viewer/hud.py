@@ -13,7 +13,7 @@ from sparklight.arena.viewer.words import FAINT, FIRE, GAUGES, INK, TEAM_COLORS
 from sparklight.textfile import printable
 from sparklight.world.drawing import Size
 
-_PANEL, _SMALL, _MOST_EVENTS = 0x0C1226, 0.85, 4
+_PANEL, _SMALL, _MOST_EVENTS = 0x0C1226, 0.8, 4
 _WINDOW_HELP = {
     "W A S D, drag": "turn the camera; the wheel zooms",
     "O": "orbit",
@@ -54,7 +54,7 @@ class Hud:
             if contact.position is None:
                 tip = moment.sensed_from(contact) + contact.bearing * (lens.distance / 2.5)
                 self._label(tip, 0, f"{contact.label} ?", words.color_of(contact))
-            elif contact.kind == "ship" or lens.shows(contact.position):
+            elif contact.kind == "ship":
                 self._label(contact.position, 0.6 * self.em, contact.label, words.color_of(contact))
 
     def _label(self, point: Vec3, clear: float, text: str, color: int, hull: float | None = None) -> None:
@@ -84,7 +84,7 @@ class Hud:
 
     def _roster(self) -> None:
         crafts = [each for each in self.moment.now.crafts.values() if each.is_ship or self.moment.knower]
-        is_roomy = len(crafts) * 3.7 * self.em < self.height / 2
+        is_roomy = len(crafts) * 3.7 * self.em < self.height / 2.5
         for row, craft in enumerate(crafts):
             self._card(craft, self.em * (0.7 + row * (3.7 if is_roomy else 2.4)), is_roomy)
 
@@ -104,10 +104,10 @@ class Hud:
                 pen.text(x, top + 2.65 * em, f"{word} {math.ceil(100 * share)}", FAINT, scale=_SMALL)
 
     def _news(self) -> None:
-        most = int(self.height / 2.5 / (1.2 * self.em)) if self.moment.knower else _MOST_EVENTS
-        for row, (line, color) in enumerate(words.at_most(words.news(self.moment), most, self.moment)):
+        most = int(self.height / 3.3 / (1.1 * self.em)) if self.moment.knower else _MOST_EVENTS
+        for row, (line, color) in enumerate(words.news(self.moment, most)):
             line = self.pen.fitted(line, self.width - 17 * self.em, _SMALL)
-            self.pen.text(self.width - self.em, self.em * (1.4 + 1.2 * row), line, color, "right", _SMALL)
+            self.pen.text(self.width - self.em, self.em * (1.4 + 1.1 * row), line, color, "right", _SMALL)
 
     def _timeline(self, hint: str) -> None:
         pen, em, remote = self.pen, self.em, self.remote

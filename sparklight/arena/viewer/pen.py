@@ -12,7 +12,7 @@ from sparklight.game.ui.typesetting import lines_of
 from sparklight.world.drawing import Size
 
 _SPRITE = struct.Struct("7fI6i2I")  # A SpriteRow.
-_LINEAR, _GLOW_LAYERS = 8, 9
+_LINEAR, _MOST_LAYERS = 8, 20
 
 
 def em_of(size: Size) -> int:
@@ -68,9 +68,10 @@ class Pen:
 
     def glow(self, x: float, y: float, radius: float, color: int, opacity: float) -> None:
         radius = min(radius, self.size[1] / 2)
-        for layer in range(_GLOW_LAYERS, 0, -1):
-            share = layer / _GLOW_LAYERS
-            self.disc(x, y, radius * share, color, opacity * (0.04 + 0.3 * (1 - share) ** 2))
+        layers = min(6 + int(radius / 8), _MOST_LAYERS)
+        for layer in range(layers, 0, -1):
+            share = layer / layers
+            self.disc(x, y, radius * share, color, opacity * (0.3 + 2.8 * (1 - share) ** 2) / layers)
 
     def _texture(self, file: str) -> int:
         return self.textures.setdefault(file, len(self.textures))

@@ -1,7 +1,7 @@
 """Draws the fight. Crafts are drawn larger than life wherever they would be specks."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 from sparklight._state.quaternions import Quat
@@ -18,16 +18,19 @@ from sparklight.arena.viewer.words import FIRE, TEAM_COLORS
 _WHITE, _GRID, _EDGE, _WRECK = 0xFFFFFF, 0x2F4678, 0x7A2A3C, 0x555B6B
 _X, _Y, _Z = Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)
 _PING_SECONDS, _MISSILE_TRAIL_SECONDS, _DASHES = 0.45, 2.5, 24
+_MOST_CELLS = 16  # Of the grid, in the camera's distance.
 
 
 def radius_of(craft: Craft, moment: Moment, lens: Lens, em: float) -> float:
     """As it is drawn, in metres."""
-    true, least = (moment.rules.ship_radius, 1.25) if craft.is_ship else (moment.rules.missile_radius, 0.55)
-    return math.hypot(true, least * em * lens.meters_a_pixel(craft.position))
+    true, least = (moment.rules.ship_radius, 1.15) if craft.is_ship else (moment.rules.missile_radius, 0.55)
+    own, targets = lens.meters_a_pixel(craft.position), lens.meters_a_pixel(lens.target)
+    return math.hypot(true, least * em * own * max(min(targets / own, 1) ** 0.4, 0.55))  # The far still look smaller.
 
 
 def grid_spacing(lens: Lens) -> float:
-    return words.round_up(lens.distance / 16)
+    """It doubles, so that each grid's lines are among those of the next finer."""
+    return 100 * 2.0 ** math.ceil(math.log2(lens.distance / _MOST_CELLS / 100))
 
 
 class Space:
@@ -56,15 +59,16 @@ class Space:
     def _grid(self) -> None:
         """It stands still in space, under the fight, and so shows both depth and speed."""
         target, spacing, reach = self.lens.target, grid_spacing(self.lens), 0.8 * self.lens.distance
-        xs, zs = (
-            [k * spacing for k in range(math.floor((at - reach) / spacing), math.ceil((at + reach) / spacing) + 1)]
-            for at in (target.x, target.z)
+        odd = min(3 * math.log2(spacing * _MOST_CELLS / self.lens.distance), 1)  # They fade before they go.
+        columns, rows = (
+            range(math.floor((at - reach) / spacing), math.ceil((at + reach) / spacing)) for at in (target.x, target.z)
         )
-        for x in xs:
-            for z in zs:
-                for to_x, to_z in ((x + spacing, z), (x, z + spacing)):
-                    out = math.hypot((x + to_x) / 2 - target.x, (z + to_z) / 2 - target.z) / reach
-                    self.stage.rod((x, self.floor, z), (to_x, self.floor, to_z), self.thin, _GRID, 0.75 * (1 - out))
+        for column, row in product(columns, rows):
+            x, z = column * spacing, row * spacing
+            for to_x, to_z, line in ((x + spacing, z, row), (x, z + spacing, column)):
+                out = math.hypot((x + to_x) / 2 - target.x, (z + to_z) / 2 - target.z) / reach
+                strength = 0.75 * (1 - out) * (odd if line % 2 else 1)
+                self.stage.rod((x, self.floor, z), (to_x, self.floor, to_z), self.thin, _GRID, strength)
 
     def _circle(
         self, centre: Vec3, radius: float, color: int, strength: float, axes: tuple[Vec3, Vec3] | None, sides: int = 24
@@ -101,14 +105,15 @@ class Space:
             self._stalk(at, color)
         if (throttle := craft.thrust.length()) > 0.02:
             back = -craft.thrust / throttle
-            nozzle, flicker = at + back * 0.7 * radius, 1 + 0.12 * math.sin(self.moment.now.tick / 11 + craft.player)
+            nozzle = at + back * radius * (0.2 + 0.55 * abs(back.dot(craft.rotation.rotate(_X))))
+            flicker = 1 + 0.12 * math.sin(self.moment.now.tick / 11 + craft.player)
             flame = Vec3((0.4 + 1.7 * throttle) * flicker, 1.2, 1.2) * radius
             self.stage.model(CONE, nozzle, Quat.between(_X, back), flame, FIRE, glows=True)
             self._glow(nozzle + back * 0.45 * radius, radius * (0.4 + 0.5 * throttle), 0xFFD9A0, 0.55)
         if craft.beam is not None:
             self._beam(craft, craft.beam)
         if craft.pinged is not None and (share := self.moment.age(craft.pinged) / _PING_SECONDS) < 1:
-            self._circle(at, radius * (1.4 + 2.4 * share), color, 0.6 * (1 - share), None, 32)
+            self._circle(at, radius * (1.4 + 2.4 * share), color, (0.6 if craft.is_ship else 0.3) * (1 - share), None, 32)
 
     def _beam(self, craft: Craft, beam: Vec3) -> None:
         color, end = mixed(TEAM_COLORS[craft.team], _WHITE, 0.5), craft.position + beam
@@ -119,7 +124,7 @@ class Space:
             self._glow(end, 1.2 * self.pen.em * self.lens.meters_a_pixel(end), color, 1.2)
 
     def _contact(self, contact: Contact) -> None:
-        """A bearing is a dashed ray. A fix is a diamond in a ring of its error, with a second of its velocity."""
+        """A bearing is a dashed ray. A fix is a diamond in a ring of its error, with half a second of its velocity."""
         color, at = words.color_of(contact), contact.position
         strength = 1 - 0.7 * (self.moment.now.tick - contact.tick) / self.moment.rules.contact_ticks
         if at is None:
@@ -132,7 +137,7 @@ class Space:
         for start, end in pairwise([*corners, corners[0]]):
             self.stage.rod(start, end, (2.2 if contact.tier == "track" else 1.1) * self.thin, color, strength)
         self._circle(at, contact.error, color, 0.5 * strength, None)
-        self.stage.rod(at, at + contact.velocity, self.thin, color, 0.7 * strength)
+        self.stage.rod(at, at + contact.velocity / 2, self.thin, color, 0.7 * strength)
         if contact.kind == "ship":
             self._stalk(at, color)
 

@@ -105,7 +105,7 @@ class Stage:
     def scenery(self, pen: Pen) -> Scenery:
         lens = self.lens
         sunlight = (lens.ahead * 0.7 - lens.up + lens.right * 0.5).normalized()
-        lights = _LIGHT.pack(0, 0xC8D6FFFF, 0x8088A8FF, False, 0.4, 0, 0, 0, 0)
+        lights = _LIGHT.pack(0, 0xC8D6FFFF, 0xA0A8C8FF, False, 0.5, 0, 0, 0, 0)
         lights += _LIGHT.pack(1, 0xFFF4E4FF, 0, False, 0.9, 0, *sunlight)
         camera = {"position": [0, 0, 0], "target": list(lens.ahead), "up": list(lens.up), "fov_y": FOV_Y}
         instances, overlay = b"".join(self._rows) + self._rod_rows(), b"".join(pen.rows)

@@ -18,7 +18,7 @@ from sparklight.world.drawing import Size
 SMALLEST, LARGEST = (40, 16), (1000, 500)
 _LEGEND = "A ship  a missile  ' round  -|/\\ beam  ( ) ping  * blast  . trail  x wreck"
 _KNOWN_LEGEND = "@ track  ? fix  ! missile  : bearing  -|/\\ beam  ( ) ping  . trail"
-_BLAST_SECONDS, _PING_SECONDS, _BAR = 0.6, 0.12, 6
+_BLAST_SECONDS, _PING_SECONDS, _BAR, _MOST_NEWS = 0.6, 0.12, 6, 20
 
 
 def _style(color: int) -> str:
@@ -91,13 +91,18 @@ def _sign_of(craft: Craft) -> str:
     return ("ABCDEFGH" if craft.is_ship else "abcdefgh")[craft.player] if craft.is_alive else "x"
 
 
+def _round_up(meters: float) -> float:
+    power = 10.0 ** math.floor(math.log10(meters))
+    return next(each * power for each in (1, 2, 3, 4, 6, 8, 10, 20) if each * power >= meters)
+
+
 def _maps(moment: Moment, remote: Remote, width: int, height: int) -> list[Text]:
     points, subject = sights(moment, moment.now) or [Vec3()], remote.subject(moment)
     centre = moment.now.crafts[subject].position if subject else middle_of(points)
     size = ((width - 3) // 2, height - 2)
     reach = [max(abs(each[axis] - centre[axis]) for each in points) for axis in range(3)]
     meters = max(2 * reach[0] / (size[0] - 4), max(reach[1:]) / max(size[1] - 1, 0.5), moment.rules.ship_radius)
-    meters = words.round_up(meters / remote.zoom)
+    meters = _round_up(meters / remote.zoom)
     above, beside = (_Map(size, centre, meters, down) for down in (Vec3(0, 0, 1), Vec3(0, -1, 0)))
     above.draw(moment)
     beside.draw(moment)
@@ -143,11 +148,11 @@ def lines_of(remote: Remote, size: Size, is_live: bool = False) -> list[Text]:
     head = Text.assemble(status, "  ", (words.headline(moment), "bold"))
     table = _table([each for each in moment.now.crafts.values() if each.is_ship or moment.knower], width)
     room = max((height - len(table)) // (4 if moment.knower else 7), 1)
-    news, legend = words.news(moment), Text(_KNOWN_LEGEND if moment.knower else _LEGEND, _style(FAINT))
+    news, legend = words.news(moment, room if is_live else _MOST_NEWS), Text(_KNOWN_LEGEND if moment.knower else _LEGEND, _style(FAINT))
     foot = [_timeline(remote, width), Text("H lists the keys, and Q closes", _style(FAINT))] if is_live else []
     maps = _maps(moment, remote, width, max(height - 2 - len(table) - room - len(foot), 3))
     if is_live:
-        news = [*words.at_most(news, room, moment), *[("", FAINT)] * room][:room]
+        news = [*news, *[("", FAINT)] * room][:room]
     lines = [head, *maps, legend, *table, *(Text(line, _style(color)) for line, color in news)]
     if remote.shows_help:
         lines = [head, *(Text.assemble((f"{keys:>14}  ", _style(FIRE)), meaning) for keys, meaning in HELP.items())]

@@ -25,7 +25,7 @@ _RADIANS_A_PIXEL, _RADIANS_A_SECOND = 0.005, 1.5
 
 
 def watch(remote: Remote, settings: Settings) -> dict[str, Any]:
-    """Until it is closed, or has played to the remote's `until`. Returns the report."""
+    """Until it is closed, or with `frames` has reached the remote's stop. Returns the report."""
     title = settings.title or printable(remote.reel.replay.path.stem)
     window = _Window(remote, settings, title)
     with closing(window.display), closing_on_signals(window.display.ask_to_close):
@@ -53,7 +53,7 @@ class _Window:
                 self._draw()
             else:
                 sleep(0.01)
-            if remote.time == remote.until:
+            if self.settings.frames is not None and remote.time == remote.stop:
                 return
             now = perf_counter()
             seconds, before = min(now - (before or now), _LONGEST_GAP), now

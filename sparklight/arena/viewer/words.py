@@ -2,9 +2,13 @@
 
 import math
 
+from sparklight.arena import abi
+from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import TICK_HZ
-from sparklight.arena.viewer.moments import Contact, Craft, Moment
+from sparklight.arena.viewer.moments import Contact, Craft, Happening, Moment
 from sparklight.textfile import printable
+
+Line = tuple[str, int]  # With its colour.
 
 TEAM_COLORS = (0x45B4FF, 0xFF7A45, 0x62E08A, 0xE87BFF, 0xFFDB4D, 0x4DE8DD, 0xFF6B9A, 0xA79BFF)
 GAUGES = {"hull": 0x6FE39A, "heat": 0xFFA53D, "fuel": 0x7FB0FF}
@@ -32,12 +36,6 @@ def length(meters: float) -> str:
     return f"{meters / 1000:,.1f} km" if meters >= 1000 else f"{meters:.0f} m" if meters >= 10 else f"{meters:.2g} m"
 
 
-def round_up(meters: float) -> float:
-    """To 1, 2 or 5 times a power of ten."""
-    power = 10.0 ** math.floor(math.log10(meters))
-    return next(each * power for each in (1, 2, 5, 10, 20) if each * power >= meters)
-
-
 def condition(craft: Craft) -> str:
     if not craft.is_alive:
         return "destroyed"
@@ -53,32 +51,38 @@ def headline(moment: Moment) -> str:
     return f"Won by {' and '.join(map(printable, moment.result.winners))}" if moment.result.winners else "Drawn"
 
 
-def news(moment: Moment) -> list[tuple[str, int]]:
-    """Lines with their colours, the most telling first: a knower's contacts and messages, or else the latest events."""
-    now, lines = moment.now, []
-    for contact in now.contacts:
-        what = f"{contact.label} {'friend' if contact.is_friend else 'foe'} {contact.kind or ''}".strip()
-        if contact.position is None:
-            where = "bearing {:+.2f} {:+.2f} {:+.2f}".format(*contact.bearing)
-        else:
-            away = length(contact.position.distance_to(moment.sensed_from(contact)))
-            where = f"{contact.tier} at {away} +/- {length(contact.error)}"
-        hull = "" if contact.hull is None else f", hull {math.ceil(contact.hull)}"
-        lines.append((f"{what}: {where}{hull}, {now.tick - contact.tick} ms old", color_of(contact)))
-    for message in now.messages:
-        words = " ".join(f"{each:x}" for each in message["words"])
-        lines.append((f"player {message['player']}, {now.tick - message['tick']} ms ago: {words}", FAINT))
-    if moment.knower is not None:
-        return lines or [("no contacts", FAINT)]
-    for tick, kind, craft, by in reversed(moment.happenings):
-        if kind in _VERBS:
-            detail = {"collision": by, "fault": craft.fault}.get(kind) or ""
-            lines.append((printable(f"{clock(tick)} {craft.name} {_VERBS[kind]} {detail}".rstrip()), TEAM_COLORS[craft.team]))
-    return lines
+def news(moment: Moment, room: int) -> list[Line]:
+    """At most so many lines: a knower's contacts and messages, or else the latest events."""
+    if moment.knower is None:
+        return [_event(each) for each in reversed(moment.happenings) if each.kind in _VERBS][:room]
+    now = moment.now
+    by_worth = sorted(now.contacts, key=lambda each: (each.kind == "missile", each.kind == "missile" and -each.tick))
+    contacts = [_contact(each, moment) for each in by_worth] or [("no contacts", FAINT)]
+    messages = [_message(each, now.tick) for each in now.messages]
+    if len(contacts) + len(messages) <= room:
+        return contacts + messages
+    kept = messages[: max(room - 1 - len(contacts), room // 4)]
+    kept[:0] = contacts[: max(room - 1 - len(kept), 0)]
+    return [*kept, (f"and {len(contacts) + len(messages) - len(kept)} more", FAINT)]
 
 
-def at_most(lines: list[tuple[str, int]], room: int, moment: Moment) -> list[tuple[str, int]]:
-    """Old events may just go, but a list of what was known says that it is cut."""
-    if len(lines) <= room or moment.knower is None or room < 1:
-        return lines[: max(room, 0)]
-    return [*lines[: room - 1], (f"and {len(lines) - room + 1} more", FAINT)]
+def _event(happening: Happening) -> Line:
+    tick, kind, craft, by = happening
+    detail = {"collision": by, "fault": craft.fault}.get(kind) or ""
+    return printable(f"{clock(tick)} {craft.name} {_VERBS[kind]} {detail}".rstrip()), TEAM_COLORS[craft.team]
+
+
+def _contact(contact: Contact, moment: Moment) -> Line:
+    what = f"{contact.label} {'friend' if contact.is_friend else 'foe'} {contact.kind or ''}".strip()
+    if contact.position is None:
+        where = "bearing {:+.2f} {:+.2f} {:+.2f}".format(*contact.bearing)
+    else:
+        away = length(contact.position.distance_to(moment.sensed_from(contact)))
+        where = f"{contact.tier} at {away} +/- {length(contact.error)}"
+    hull = "" if contact.hull is None else f", hull {math.ceil(contact.hull)}"
+    return f"{what}: {where}{hull}, {moment.now.tick - contact.tick} ms old", color_of(contact)
+
+
+def _message(message: Json, tick: int) -> Line:
+    sender = f"player {message['player']}" + " missile" * (message["kind"] == abi.MISSILE)
+    return f"{sender}, {tick - message['tick']} ms old: {' '.join(f'{each:x}' for each in message['words'])}", FAINT

@@ -25,7 +25,7 @@ CODES = {
     "E_BRIDGE_REQUEST": "A request has bad syntax, an unknown op, field or key, or an impossible value.",
     "E_BRIDGE_DENIED": "A request lacks the token, or would write where the bridge may not.",
     "E_BRIDGE_IO": "The bridge's port is in use, no server answers, or a file cannot be written.",
-    "E_MATCH_IO": "A match config or a bot cannot be read, or a bot's header cannot be written.",
+    "E_MATCH_IO": "A match config or a bot cannot be read, or a bot's header or a ladder cannot be written.",
     "E_MATCH_SCHEMA": "A match config has bad syntax, an unknown key, a wrong type or an impossible value.",
     "E_BOT": "A WebAssembly module is refused, or cannot be run here.",
     "E_NET_IO": "A match's port is in use, no host answers, or the connection has ended.",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli import arena_bots
+from sparklight.cli import arena_bots, arena_ladder
 from sparklight.cli.reporting import SEED, counted, json_flag, report
 from sparklight.errors import SparklightError
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _BENCH_TICKS = 500_000
 
 
-@click.group("arena", commands=[arena_bots.inspect, arena_bots.abi_header, arena_bots.new])
+@click.group("arena", commands=[arena_bots.inspect, arena_bots.abi_header, arena_bots.new, arena_ladder.ladder])
 def command() -> None:
     """Play matches between WebAssembly bots, in space."""
 

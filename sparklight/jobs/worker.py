@@ -28,8 +28,11 @@ def main() -> None:
         with suppress(OSError, ValueError):
             sys.stdout.flush()
             os.chdir(home)
-        pickle.dump(answer, results)
-        results.flush()
+        try:
+            pickle.dump(answer, results)
+            results.flush()
+        except BrokenPipeError:  # Whoever asked has been killed.
+            os._exit(0)
 
 
 if __name__ == "__main__":

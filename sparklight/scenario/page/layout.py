@@ -1,16 +1,14 @@
 """The page as a whole: its totals, then errors, failures, incomplete scenarios and passes."""
 
-import base64
-import hashlib
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from importlib.resources import files
 
 from sparklight.build import VERSION
 from sparklight.scenario.options import Options
 from sparklight.scenario.page import tables
+from sparklight.scenario.page.frame import card, document, facts_list, problem
 from sparklight.scenario.page.markup import Markup, counted, tag
 from sparklight.scenario.page.pictures import Gallery
 from sparklight.scenario.page.plot import frame_times
@@ -29,54 +27,27 @@ def html_page(suite: SuiteReport, options: Options) -> bytes:
     counts = Counter({"could not run": len(suite.load_errors)}) + Counter(map(_verdict, reports))
     totals = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
 
-    style, script = (Markup(files(__package__).joinpath(name).read_text("utf-8")) for name in ("page.css", "page.js"))
-    # Should a game's text ever get past the escaping, it still could neither run nor fetch anything.
-    policy = f"default-src 'none'; img-src data:; style-src {_source(style)}; script-src {_source(script)}"
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=policy),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", f"Sparklight: {totals}"),
-        tag("link", rel="icon", href="data:,"),
-        tag("style", style),
-    )
-    body = tag("body", _header(suite, totals), tag("main", *cards), tag("script", script))
-    return f"<!DOCTYPE html>\n{tag('html', head, body, lang='en')}\n".encode()
-
-
-def _source(content: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"
+    verdict = "failed" if not suite.passed else "passed" if suite.complete else "incomplete"
+    return document(totals, verdict, _suite_facts(suite), cards)
 
 
 def _verdict(report: ScenarioReport) -> str:
     return "failed" if not report.passed else "passed" if report.complete else "incomplete"
 
 
-def _header(suite: SuiteReport, totals: str) -> Markup:
+def _suite_facts(suite: SuiteReport) -> str:
     frames = counted(sum(report.frames for report in suite.scenarios), "frame")
     duration = _duration(sum(report.duration_ms for report in suite.scenarios))
-    facts = f"{frames} in {duration} · {datetime.now().astimezone():%Y-%m-%d %H:%M %Z} · Sparklight {VERSION}"
-    verdict = "failed" if not suite.passed else "passed" if suite.complete else "incomplete"
-    search = tag("input", type="search", placeholder="Filter by name", aria_label="Filter by name")
-    return tag(f"header.{verdict}", tag("div", tag("h1", totals), tag("p.quiet", facts)), search)
+    return f"{frames} in {duration} · {datetime.now().astimezone():%Y-%m-%d %H:%M %Z} · Sparklight {VERSION}"
 
 
 def _duration(milliseconds: float) -> str:
     return f"{milliseconds:.0f} ms" if milliseconds < 1000 else f"{milliseconds / 1000:,.1f} s"
 
 
-def _summary(verdict: str, name: str, facts: str) -> Markup:
-    return tag("summary", tag("span.badge", verdict), tag("h2", name), tag("span.quiet", facts))
-
-
-def _problem(title: str, message: str) -> Markup:
-    return tag("div.problem", tag("b", title), tag("pre", message))
-
-
 def _error_card(error: LoadError, shorten: Shorten) -> Markup:
-    summary = _summary("error", shorten(error.file), "could not run")
-    return tag("details.failed", summary, tag("article", _problem(error.code, shorten(error.message))), open="")
+    parts = [problem(error.code, shorten(error.message))]
+    return card("failed", "error", shorten(error.file), "could not run", parts, is_open=True)
 
 
 def _card(report: ScenarioReport, gallery: Gallery, shorten: Shorten) -> Markup:
@@ -84,7 +55,7 @@ def _card(report: ScenarioReport, gallery: Gallery, shorten: Shorten) -> Markup:
     if failure := report.failure:
         frame = next((f", frame {step.frame:,}" for step in report.steps if step.error), "")
         place = f" at {failure.path}{frame}" if failure.path else ""
-        parts.append(_problem(failure.code + place, shorten(failure.message)))
+        parts.append(problem(failure.code + place, shorten(failure.message)))
     elif not report.complete:
         parts.append(tag("p.warning", shorten(why_incomplete(report))))
     parts += [tag("p.warning", shorten(warning)) for warning in report.warnings]
@@ -98,8 +69,8 @@ def _card(report: ScenarioReport, gallery: Gallery, shorten: Shorten) -> Markup:
     parts += [tag("section", tag("h3", title), *content) for title, content in sections.items() if content]
     assertions = report.assertions_passed + report.assertions_failed + report.assertions_skipped
     facts = [counted(report.frames, "frame"), f"{report.assertions_passed:,} of {counted(assertions, 'assertion')}"]
-    summary = _summary(verdict, report.scenario, " · ".join([*facts, _duration(report.duration_ms)]))
-    return tag(f"details.{verdict}", summary, tag("article", *parts), open=not report.passed and "")
+    facts.append(_duration(report.duration_ms))
+    return card(verdict, verdict, report.scenario, " · ".join(facts), parts, is_open=not report.passed)
 
 
 def _facts(report: ScenarioReport, shorten: Shorten) -> Markup:
@@ -111,4 +82,4 @@ def _facts(report: ScenarioReport, shorten: Shorten) -> Markup:
         "Renderer": report.adapter,
         "Artifacts": "\n".join(map(shorten, report.artifacts)),
     }
-    return tag("dl", *(part for name, value in facts.items() if value for part in (tag("dt", name), tag("dd", value))))
+    return facts_list(facts)

@@ -18,7 +18,8 @@ _MOST_ACROSS, _MOST_UNFINISHED = 40, 100
 def ladder_page(ladder: Json) -> bytes:
     rows, own = ladder["standings"], standings.matches_by_name(ladder["matches"])
     meetings = {row["name"]: _by_opponent(row["name"], own[row["name"]]) for row in rows}
-    parts = [_panel("Standings", _standings(rows), tag("p.quiet", "± is a rough 95% interval. Built-ins are in italics."))]
+    note = tag("p.quiet", "± is a rough 95% interval. Built-ins are in italics.")
+    parts = [_panel("Standings", _standings(rows), note)]
     if len(rows) <= _MOST_ACROSS:
         note = tag("p.quiet", "Won–drawn–lost, by the row's bot against the column's.")
         parts.append(_panel("Head to head", _cross_table(rows, meetings), note))

@@ -41,5 +41,5 @@ def problem(title: str, message: str) -> Markup:
     return tag("div.problem", tag("b", title), tag("pre", message))
 
 
-def facts_list(facts: Mapping[str, str | None]) -> Markup:
+def facts_list(facts: Mapping[str, object]) -> Markup:
     return tag("dl", *(part for name, value in facts.items() if value for part in (tag("dt", name), tag("dd", value))))

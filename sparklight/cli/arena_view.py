@@ -83,7 +83,9 @@ def _remote(reel: "Reel", flags: Json) -> "Remote":
         raise SparklightError("E_BAD_VALUE", f"--speed must be from {SLOWEST} to {FASTEST}, and not {speed}")
     knower, followed = reel.checked_name(flags["knower"]), reel.checked_name(flags["follow"])
     if knower and followed not in (None, knower):
-        raise SparklightError("E_BAD_VALUE", "with --as, only that ship can be followed: it did not know where others were")
+        raise SparklightError(
+            "E_BAD_VALUE", "with --as, only that ship can be followed: it did not know where others were"
+        )
     until = last and min(last, reel.last) if tick is None or flags["window"] else tick
     is_paused = flags["paused"] or tick is not None
     return Remote(reel, start, until, speed, is_paused, followed, knower, flags["orbit"])

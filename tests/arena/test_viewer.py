@@ -25,6 +25,9 @@ from sparklight.arena.viewer.hud import timeline_of
 from sparklight.arena.viewer.pictures import frame_of, picture_of, write_video
 from sparklight.arena.viewer.reel import Reel
 from sparklight.arena.viewer.remote import Remote
+from sparklight.arena.viewer.pen import Pen
+from sparklight.arena.viewer.space import Space
+from sparklight.arena.viewer.stage import Stage
 from sparklight.cli import arena_view
 from sparklight.storage import exports
 
@@ -67,7 +70,9 @@ def test_any_order_of_seeks_shows_the_match_as_it_was_played(salvo):
     for tick in sorted(seen):
         match.step(tick - match.tick)
         living = {name: row["position"] for name, row in match.state()["entities"].items() if row["alive"]}
-        assert {name: list(each.position) for name, each in salvo.moment(tick).now.crafts.items() if each.is_alive} == living
+        assert {
+            name: list(each.position) for name, each in salvo.moment(tick).now.crafts.items() if each.is_alive
+        } == living
         assert picture_of(Remote(fresh, tick), SIZE).rows == seen[tick]
 
 
@@ -82,7 +87,9 @@ def test_the_camera_keeps_every_ship_in_sight_and_never_jumps(salvo):
 
 def test_following_centres_a_ship_and_orbiting_circles_it(kill):
     moment = kill.moment(1000)
-    still, orbiting = (lens_for(moment, Remote(kill, 1000, followed="hunter", is_orbiting=each), SIZE) for each in (0, 1))
+    still, orbiting = (
+        lens_for(moment, Remote(kill, 1000, followed="hunter", is_orbiting=each), SIZE) for each in (0, 1)
+    )
     assert still.place(moment.now.crafts["hunter"].position) == pytest.approx((160, 90))
     assert orbiting.target == still.target and orbiting.ahead.angle_to(still.ahead) > 0.2
 
@@ -107,12 +114,14 @@ def test_ships_are_drawn_in_their_teams_colours_where_the_camera_puts_them(kill)
     ],
 )
 def test_each_action_shows_in_text_and_in_space(tmp_path, command, sign):
-    shown = []
+    shown, lens = [], None
     for flown in (None, command):
         match = match_of(at("one", (-150, 0, 0), flown=flown), at("two", (150, 0, 200)))
         remote = Remote(reel_of(match, tmp_path / "a.replay", 1600), 1550)
         above = "".join(line[1:39] for line in text.plain(remote, COLUMNS).splitlines() if line.startswith("|"))
-        shown.append((sign in above, len(picture_of(remote, SIZE).rows.instances)))
+        stage, pen = Stage(lens := lens or lens_for(remote.moment(), remote, SIZE)), Pen(SIZE)
+        Space(remote.moment(), stage, pen).draw()
+        shown.append((sign in above, len(stage.scenery(pen).instances)))
     assert [each[0] for each in shown] == [False, True]
     assert shown[1][1] > shown[0][1]
 
@@ -127,7 +136,11 @@ def test_the_end_has_the_result_and_a_blast_that_fades(kill):
 def test_a_knower_is_shown_nothing_that_had_not_reached_it(tmp_path):
     """Out of its sight, the other has another name and place, and fires a missile; or is struck by its beam."""
     shown = []
-    for other in (at("cold", (0, 2500, 0)), at("hot", (0, 0, 2900), flown=Command(launch=True, gun=True)), at("near", (200, 0, 0))):
+    for other in (
+        at("cold", (0, 2500, 0)),
+        at("hot", (0, 0, 2900), flown=Command(launch=True, gun=True)),
+        at("near", (200, 0, 0)),
+    ):
         match = match_of(at("me", (10, 0, 0), flown=Command(beam=True)), other, passive_range=1.0, tick_cap=1500)
         remote = Remote(reel_of(match, tmp_path / "a.replay"), 1500, knower="me")
         truth = replace(remote, knower=None)
@@ -139,7 +152,9 @@ def test_a_knower_is_shown_nothing_that_had_not_reached_it(tmp_path):
 def test_a_knower_has_its_late_contacts_and_messages_and_no_names(tmp_path):
     scout = replace(at("scout", (0, 900, 0), team="us"), builtin="pinger")
     far, runner = at("hidden", (0, 0, -1500)), at("runner", (300, 0, 0), velocity=(0, 0, 100))
-    match = match_of(at("me", (0, 0, 0), team="us"), scout, runner, far, light_speed=3000.0, radio_loss=0.0, passive_range=6000.0)
+    match = match_of(
+        at("me", (0, 0, 0), team="us"), scout, runner, far, light_speed=3000.0, radio_loss=0.0, passive_range=6000.0
+    )
     remote = Remote(reel_of(match, tmp_path / "a.replay", 2000), 2000, knower="me")
     known, moment, frame = match.knowledge("me"), remote.moment(), text.plain(remote, COLUMNS)
     by_name = dict(zip((each["subject"] for each in known["contacts"]), moment.now.contacts, strict=True))

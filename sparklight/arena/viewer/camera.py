@@ -88,7 +88,9 @@ def _turned(remote: Remote, yaw: float, pitch: float, size: Size) -> Lens:
 def _distance_to_fit(lens: Lens, centre: Vec3, points: list[Vec3], share: float) -> float:
     across, down = (lens.focal / (share * side / 2) for side in lens.size)
     offsets = (each - centre for each in points)
-    return max(max(abs(at.dot(lens.right)) * across, abs(at.dot(lens.up)) * down) - at.dot(lens.ahead) for at in offsets)
+    return max(
+        max(abs(at.dot(lens.right)) * across, abs(at.dot(lens.up)) * down) - at.dot(lens.ahead) for at in offsets
+    )
 
 
 def lens_for(moment: Moment, remote: Remote, size: Size) -> Lens:

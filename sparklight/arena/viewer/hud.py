@@ -99,7 +99,9 @@ class Hud:
         pen.text(left, top + 0.8 * em, name, color if craft.is_alive else FAINT)
         for column, ((word, tint), share) in enumerate(zip(GAUGES.items(), craft.gauges, strict=True)):
             x, tint = left + column * 4.45 * em, tint if craft.is_alive else FAINT
-            pen.bar(x, top + 1.55 * em, 4.1 * em, 0.35 * em, share, words.FOE if word == "heat" and share > 0.95 else tint)
+            pen.bar(
+                x, top + 1.55 * em, 4.1 * em, 0.35 * em, share, words.FOE if word == "heat" and share > 0.95 else tint
+            )
             if is_roomy:
                 pen.text(x, top + 2.65 * em, f"{word} {math.ceil(100 * share)}", FAINT, scale=_SMALL)
 

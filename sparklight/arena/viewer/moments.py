@@ -96,16 +96,20 @@ class Moment(NamedTuple):
         return craft.position + craft.velocity * ((contact.tick - tick) / TICK_HZ)
 
 
+def entities_of(match: Match) -> Json:
+    """`state()` would also read the rounds, of which there may be thousands."""
+    return match._reading().entities()
+
+
 def glimpse_of(match: Match, knower: str | None, earlier: Json | None = None) -> Glimpse:
-    """`earlier` has the entities of the tick before, which tell which way each thrusts."""
-    state, rules, earlier = match.state(), match.config.ruleset, earlier or {}
-    rows = state["entities"]
+    """`earlier` has the entities of the tick before, which tell which way each thrusts. Without it, no round is read."""
+    rows, rules, flying = entities_of(match), match.config.ruleset, match.state()["rounds"] if earlier else []
+    earlier = earlier or {}
     if knower is None:
         shown = {name: row for name, row in rows.items() if row["alive"] or row["kind"] == "ship"}
         crafts = {name: _craft(name, row, rules, earlier.get(name)) for name, row in shown.items()}
         rounds = [
-            Round(rows[each["shooter"]]["team"], Vec3(*each["position"]), Vec3(*each["velocity"]))
-            for each in state["rounds"]
+            Round(rows[each["shooter"]]["team"], Vec3(*each["position"]), Vec3(*each["velocity"])) for each in flying
         ]
         return Glimpse(match.tick, crafts, rounds, [], [])
     if knower not in rows:
@@ -119,7 +123,7 @@ def glimpse_of(match: Match, knower: str | None, earlier: Json | None = None) ->
 
 def happenings_of(match: Match, knower: str | None) -> Iterator[Happening]:
     """Of the last tick. A ship knows of none but its own end."""
-    rows = match.state()["entities"]
+    rows = entities_of(match)
     for event in match.events():
         is_own_end = event.target == knower and event.kind in ("destroyed", "detonated")
         if event.target is not None and (knower is None or is_own_end):

@@ -35,7 +35,7 @@ class Pen:
         return lines_of(text).width * self.em * scale
 
     def fitted(self, text: str, room: float, scale: float = 1) -> str:
-        if self.width_of(text, scale) <= room:
+        if self.width_of(text, scale) <= max(room, 0):
             return text
         kept = int(len(text) * max(room, 0) / self.width_of(text, scale))
         while kept and self.width_of(f"{text[:kept]}…", scale) > room:

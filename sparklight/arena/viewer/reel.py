@@ -8,12 +8,14 @@ from sparklight._state.problems import unknown
 from sparklight._state.vectors import Vec3
 from sparklight.arena.match import Match
 from sparklight.arena.replays import KIND
-from sparklight.arena.viewer.moments import Glimpse, Happening, Moment, glimpse_of, happenings_of
+from sparklight.arena.viewer.moments import Glimpse, Happening, Moment, entities_of, glimpse_of, happenings_of
 from sparklight.errors import SparklightError
 from sparklight.storage import Replay
 from sparklight.storage.verification import require_same_version
 
-PAST_TICKS = 6000
+Mark = tuple[int, str, str]  # An event's tick, kind and craft.
+
+PAST_TICKS, _BLOW_TICKS = 6000, 50
 _AFTERGLOW_TICKS, _STRETCH_TICKS, _GLIMPSE_TICKS, _MOST_STRETCHES = 1500, 1000, 100, 400
 _MARKED = ("launched", "detonated", "collision", "destroyed", "fault")
 
@@ -23,6 +25,17 @@ class _Stretch(NamedTuple):
     happenings: list[Happening]
     first: bytes  # The snapshots at its ends.
     last: bytes
+
+
+def _events_of(replay: Replay) -> list[Mark]:
+    """In order. Of a hail of blows on one craft, only as many as the eye could tell apart."""
+    found: dict[Mark, int] = {}
+    for span in replay.spans:
+        for tick, rows in span.events.items():
+            for row in rows:
+                period = _BLOW_TICKS if row["kind"] in ("hit", "collision") else 1
+                found.setdefault((tick // period, row["kind"], row.get("target")), tick)
+    return sorted(((tick, kind, target) for (_, kind, target), tick in found.items()), key=lambda each: each[0])
 
 
 class Reel:
@@ -43,12 +56,9 @@ class Reel:
         self.ships = self._match.config.names
         self.teams: dict[str, int] = {name: row["team"] for name, row in self._match.state()["entities"].items()}
         with replay.parsing():
-            events = {tick: rows for span in replay.spans for tick, rows in span.events.items()}
-            marks = ((tick, row["kind"], row.get("target")) for tick in sorted(events) for row in events[tick])
-            self.marks: list[tuple[int, str, str]] = [
-                each for each in marks if each[1] in _MARKED and each[2] in self.teams and 0 <= each[0] <= self.last
-            ]
-        self._eventful = sorted(events)
+            events = [each for each in _events_of(replay) if each[2] in self.teams and each[0] <= self.last]
+        self.marks = [each for each in events if each[1] in _MARKED]
+        self._eventful = [tick for tick, _, _ in events]
         self._match.reset()
         self._starts = {name: Vec3(*row["position"]) for name, row in self._match.state()["entities"].items()}
         self._stretches: OrderedDict[tuple[int, str | None], _Stretch] = OrderedDict()
@@ -70,7 +80,7 @@ class Reel:
         past = [each for stretch in stretches for each in stretch.glimpses if since <= each.tick < tick]
         happenings = [each for stretch in stretches for each in stretch.happenings if since <= each.tick <= tick]
         self._go_to(max(tick - 1, 0), knower)
-        earlier = self._match.state()["entities"]
+        earlier = entities_of(self._match)
         self._match.step(tick - self._match.frame)
         result = self._result if self._match.is_over and knower is None else None
         return Moment(time, glimpse_of(self._match, knower, earlier), past, happenings, self.rules, knower, result)
@@ -102,7 +112,7 @@ class Reel:
             match.step(tick - match.frame)
             self._compare()
             if tick in glimpsed:
-                glimpses.append(glimpse_of(match, knower)._replace(rounds=[]))
+                glimpses.append(glimpse_of(match, knower))
             if tick in eventful:
                 happenings += happenings_of(match, knower)
         return _Stretch(glimpses, happenings, snapshot, match.snapshot())

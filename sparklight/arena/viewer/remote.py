@@ -7,7 +7,7 @@ from functools import partial
 from sparklight.arena.ruleset import TICK_HZ
 from sparklight.arena.viewer import words
 from sparklight.arena.viewer.moments import Moment
-from sparklight.arena.viewer.reel import Reel
+from sparklight.arena.viewer.reel import Mark, Reel
 
 SLOWEST, FASTEST = 1 / 64, 64
 _ZOOMS = 1 / 64, 64
@@ -50,7 +50,7 @@ class Remote:
         return self.reel.end if self.until is None else self.until
 
     @property
-    def marks(self) -> list[tuple[int, str, str]]:
+    def marks(self) -> list[Mark]:
         """For the timeline. They would tell a knower too much."""
         return self.reel.marks if self.knower is None else []
 

@@ -17,7 +17,7 @@ from sparklight.arena.viewer.words import FIRE, TEAM_COLORS
 
 _WHITE, _GRID, _EDGE, _WRECK = 0xFFFFFF, 0x2F4678, 0x7A2A3C, 0x555B6B
 _X, _Y, _Z = Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)
-_PING_SECONDS, _MISSILE_TRAIL_SECONDS, _DASHES = 0.45, 2.5, 24
+_PING_SECONDS, _MISSILE_TRAIL_SECONDS, _LONGEST_BURST, _DASHES = 0.45, 2.5, 1.5, 24
 _MOST_CELLS = 16  # Of the grid, in the camera's distance.
 
 
@@ -54,7 +54,8 @@ class Space:
         for contact in now.contacts:
             self._contact(contact)
         for happening in moment.happenings:
-            self._happening(happening)
+            if moment.age(happening.tick) < _LONGEST_BURST:
+                self._happening(happening)
 
     def _grid(self) -> None:
         """It stands still in space, under the fight, and so shows both depth and speed."""
@@ -75,7 +76,9 @@ class Space:
     ) -> None:
         """With no axes, it faces the camera."""
         a, b = (each * radius for each in axes or (self.lens.right, self.lens.up))
-        points = (centre + a * math.cos(k * math.tau / sides) + b * math.sin(k * math.tau / sides) for k in range(sides + 1))
+        points = (
+            centre + a * math.cos(k * math.tau / sides) + b * math.sin(k * math.tau / sides) for k in range(sides + 1)
+        )
         for start, end in pairwise(points):
             self.stage.rod(start, end, self.thin, color, strength)
 
@@ -89,7 +92,9 @@ class Space:
         craft = moment.now.crafts.get(name) or next(each.craft for each in moment.happenings if each.craft.name == name)
         seconds, width = (PAST_TICKS / TICK_HZ, 1.8) if craft.is_ship else (_MISSILE_TRAIL_SECONDS, 1)
         for (tick, start), (_, end) in pairwise(moment.trail(name)):
-            self.stage.rod(start, end, width * self.thin, TEAM_COLORS[craft.team], 0.8 * (1 - moment.age(tick) / seconds))
+            self.stage.rod(
+                start, end, width * self.thin, TEAM_COLORS[craft.team], 0.8 * (1 - moment.age(tick) / seconds)
+            )
 
     def _glow(self, position: Vec3, meters: float, color: int, opacity: float) -> None:
         self.pen.glow(*self.lens.place(position), meters / self.lens.meters_a_pixel(position), color, opacity)
@@ -113,7 +118,9 @@ class Space:
         if craft.beam is not None:
             self._beam(craft, craft.beam)
         if craft.pinged is not None and (share := self.moment.age(craft.pinged) / _PING_SECONDS) < 1:
-            self._circle(at, radius * (1.4 + 2.4 * share), color, (0.6 if craft.is_ship else 0.3) * (1 - share), None, 32)
+            self._circle(
+                at, radius * (1.4 + 2.4 * share), color, (0.6 if craft.is_ship else 0.3) * (1 - share), None, 32
+            )
 
     def _beam(self, craft: Craft, beam: Vec3) -> None:
         color, end = mixed(TEAM_COLORS[craft.team], _WHITE, 0.5), craft.position + beam
@@ -145,11 +152,15 @@ class Space:
         tick, kind, craft, _ = happening
         age, radius = self.moment.age(tick), radius_of(craft, self.moment, self.lens, self.pen.em)
         if kind == "destroyed":
-            self._burst(happening, radius * (6 if craft.is_ship else 3), age / (1.5 if craft.is_ship else 0.6))
+            self._burst(
+                happening, radius * (6 if craft.is_ship else 3), age / (_LONGEST_BURST if craft.is_ship else 0.6)
+            )
         elif kind == "detonated":
             self._burst(happening, max(self.moment.rules.blast_radius, 4 * radius), age / 0.9)
         elif kind in ("hit", "collision"):
-            self._burst(happening._replace(craft=self.moment.now.crafts.get(craft.name, craft)), 1.8 * radius, age / 0.3)
+            self._burst(
+                happening._replace(craft=self.moment.now.crafts.get(craft.name, craft)), 1.8 * radius, age / 0.3
+            )
 
     def _burst(self, happening: Happening, radius: float, share: float) -> None:
         if share >= 1:
@@ -162,4 +173,6 @@ class Space:
         random = Random(happening.tick)
         for _ in range(6 if happening.kind == "hit" else 22):
             way = Vec3(*(random.gauss() for _ in range(3))).normalized() * radius * random.uniform(0.6, 1.6)
-            self.stage.rod(at + way * share**0.6, at + way * (share**0.6 + 0.15 * left), 1.2 * self.thin, FIRE, 1.5 * left)
+            self.stage.rod(
+                at + way * share**0.6, at + way * (share**0.6 + 0.15 * left), 1.2 * self.thin, FIRE, 1.5 * left
+            )

@@ -41,7 +41,9 @@ def _ring(x: float, radius: float, squash: float = 1) -> list[tuple[float, float
 @cache
 def _models() -> list[Model]:
     """Each points along +x, and about fills a sphere of radius 1."""
-    fuselage = _skin(*(_ring(x, radius, 0.9) for x, radius in ((1.25, 0), (0.3, 0.24), (-0.5, 0.33), (-0.8, 0.2), (-0.8, 0))))
+    fuselage = _skin(
+        *(_ring(x, radius, 0.9) for x, radius in ((1.25, 0), (0.3, 0.24), (-0.5, 0.33), (-0.8, 0.2), (-0.8, 0)))
+    )
     points, triangles = list[tuple[float, float, float]](), list[tuple[int, int, int]]()
     for y, z in ((-0.2, 1), (-0.2, -1), (0.72, 0)):  # Two wings and a fin, each a thin wedge.
         triangles += [(len(points) + a, len(points) + b, len(points) + 3) for a, b in ((0, 1), (1, 2), (2, 0))]
@@ -55,8 +57,12 @@ def mixed(first: int, second: int, share: float) -> int:
     return int.from_bytes(bytes(round(a + (b - a) * share) for a, b in channels))
 
 
-def _row(model: int, at: Iterable[float], turn: Iterable[float], scale: Iterable[float], color: int, flags: int) -> bytes:
-    return _INSTANCE.pack(*at, *turn, 0, 0, 0, 0, 0, 0, 1, *scale, 0, 1, 1, model, color << 8 | 255, -1, flags, _NO_ENTITY)
+def _row(
+    model: int, at: Iterable[float], turn: Iterable[float], scale: Iterable[float], color: int, flags: int
+) -> bytes:
+    return _INSTANCE.pack(
+        *at, *turn, 0, 0, 0, 0, 0, 0, 1, *scale, 0, 1, 1, model, color << 8 | 255, -1, flags, _NO_ENTITY
+    )
 
 
 @cache
@@ -109,4 +115,6 @@ class Stage:
         lights += _LIGHT.pack(1, 0xFFF4E4FF, 0, False, 0.9, 0, *sunlight)
         camera = {"position": [0, 0, 0], "target": list(lens.ahead), "up": list(lens.up), "fov_y": FOV_Y}
         instances, overlay = b"".join(self._rows) + self._rod_rows(), b"".join(pen.rows)
-        return Scenery(instances, _models(), lights, 1, overlay, [], list(pen.textures), Path(), SPACE, camera, lens.size)
+        return Scenery(
+            instances, _models(), lights, 1, overlay, [], list(pen.textures), Path(), SPACE, camera, lens.size
+        )

@@ -108,7 +108,9 @@ def _maps(moment: Moment, remote: Remote, width: int, height: int) -> list[Text]
     beside.draw(moment)
 
     def edge(*captions: str) -> Text:
-        return Text("+".join(["", *(f"- {each} "[: size[0]].ljust(size[0], "-") for each in captions), ""]), _style(FAINT))
+        return Text(
+            "+".join(["", *(f"- {each} "[: size[0]].ljust(size[0], "-") for each in captions), ""]), _style(FAINT)
+        )
 
     wall = ("|", _style(FAINT))
     rows = [Text.assemble(wall, above.row(y), wall, beside.row(y), wall) for y in range(size[1])]
@@ -121,13 +123,17 @@ def _table(crafts: list[Craft], width: int) -> list[Text]:
     gauges = "".join(f" {each:<{_BAR + 4}}" for each in GAUGES)
     rows = [Text(f"  {'':<{room}}{gauges}  m/s burn ammo msl", _style(FAINT))]
     for craft in crafts:
-        name = Text(f"{_sign_of(craft._replace(is_alive=True))} {printable(craft.name)}", _style(TEAM_COLORS[craft.team]))
+        name = Text(
+            f"{_sign_of(craft._replace(is_alive=True))} {printable(craft.name)}", _style(TEAM_COLORS[craft.team])
+        )
         name.truncate(room + 2, overflow="ellipsis", pad=True)
         row = Text.assemble(name)
         if craft.is_alive:
             for color, share in zip(GAUGES.values(), craft.gauges, strict=True):
                 row.append(f" {'#' * math.ceil(share * _BAR):.<{_BAR}}{math.ceil(share * 100):>4}", _style(color))
-            row.append(f" {craft.velocity.length():>4.0f} {craft.thrust.length():>4.0%} {craft.rounds:>4} {craft.missiles:>3}")
+            row.append(
+                f" {craft.velocity.length():>4.0f} {craft.thrust.length():>4.0%} {craft.rounds:>4} {craft.missiles:>3}"
+            )
         rows.append(row.append(f" {words.condition(craft)}", _style(FIRE)))
     return rows
 
@@ -148,7 +154,10 @@ def lines_of(remote: Remote, size: Size, is_live: bool = False) -> list[Text]:
     head = Text.assemble(status, "  ", (words.headline(moment), "bold"))
     table = _table([each for each in moment.now.crafts.values() if each.is_ship or moment.knower], width)
     room = max((height - len(table)) // (4 if moment.knower else 7), 1)
-    news, legend = words.news(moment, room if is_live else _MOST_NEWS), Text(_KNOWN_LEGEND if moment.knower else _LEGEND, _style(FAINT))
+    news, legend = (
+        words.news(moment, room if is_live else _MOST_NEWS),
+        Text(_KNOWN_LEGEND if moment.knower else _LEGEND, _style(FAINT)),
+    )
     foot = [_timeline(remote, width), Text("H lists the keys, and Q closes", _style(FAINT))] if is_live else []
     maps = _maps(moment, remote, width, max(height - 2 - len(table) - room - len(foot), 3))
     if is_live:

@@ -22,10 +22,10 @@ from sparklight.arena import Command, Match, Player, fixture, random_config
 from sparklight.arena.viewer import kind, terminal, text, words
 from sparklight.arena.viewer.camera import lens_for
 from sparklight.arena.viewer.hud import timeline_of
+from sparklight.arena.viewer.pen import Pen
 from sparklight.arena.viewer.pictures import frame_of, picture_of, write_video
 from sparklight.arena.viewer.reel import Reel
 from sparklight.arena.viewer.remote import Remote
-from sparklight.arena.viewer.pen import Pen
 from sparklight.arena.viewer.space import Space
 from sparklight.arena.viewer.stage import Stage
 from sparklight.cli import arena_view
@@ -205,6 +205,12 @@ def test_odd_matches_show_at_any_size(tmp_path, match):
             assert len(lines) == 16 and max(each.cell_len for each in lines) == 40
 
 
+def test_long_names_stay_apart(tmp_path):
+    match = match_of(*(at(f"the-{'very-' * 8}same-{each}", (each * 100, 0, 0)) for each in (1, 2)))
+    frame = text.plain(Remote(reel_of(match, tmp_path / "a.replay", 1)), COLUMNS)
+    assert re.findall(r"([AB]) the-\S+…me-(\d) ######", frame) == [("A", "1"), ("B", "2")]
+
+
 def test_piped_text_is_plain_frames_and_needs_no_wasmtime(folder, kill):
     run = "import sys; sys.modules['wasmtime'] = None; from sparklight.cli import main; main()"
     result = python(folder, "-c", run, "arena", "view", "kill.replay", "--from", "500")
@@ -287,6 +293,7 @@ def test_a_terminal_is_animated_takes_keys_and_is_left_as_it_was(folder, kill):
             process.kill()
             os.close(ours)
             os.close(theirs)
+    assert heard.count(b"\x1b[H") > 4, "each frame is drawn over the last"
     assert b"\x1b[2J" not in heard and rb"\x1b[2J" in heard and "\x9b".encode() not in heard
 
 

@@ -102,7 +102,7 @@ def lens_for(moment: Moment, remote: Remote, size: Size) -> Lens:
         return lens._replace(distance=3 * moment.rules.arena_radius / remote.zoom)
     whole = sum(each[0] for each in eased)
     centre = sum((middle * weight for weight, middle, _ in eased), Vec3()) / whole
-    distance = sum(weight * _distance_to_fit(lens, *rest, _ROOMY) for weight, *rest in eased) / whole
+    distance = sum(weight * _distance_to_fit(lens, middle, points, _ROOMY) for weight, middle, points in eased) / whole
     distance = max(distance, least, _distance_to_fit(lens, centre, eased[-1][2], _TIGHT))
     return lens._replace(target=centre, distance=distance / remote.zoom)
 

@@ -63,7 +63,7 @@ class Hud:
         if not self.lens.shows(point):
             x, y = self._arrow(x - self.width / 2, y - self.height / 2, color)
             clear = 0.5 * em
-        text = pen.fitted(text, 10 * em)
+        text = pen.fitted(text, 10 * em, tail=4)
         width, y = max(pen.width_of(text), 3 * em), max(y - clear - 1.3 * em, em)
         x = min(max(x, width / 2), self.width - width / 2)
         for other_x, other_y, other_width in sorted(self._taken, key=lambda each: -each[1]):
@@ -95,7 +95,7 @@ class Hud:
         pen.box(0.7 * em, top, em / 5, height, color)
         stock = words.condition(craft) or f"{craft.rounds} •  {craft.missiles} ▲" * craft.is_ship
         pen.text(left + 13 * em, top + 0.8 * em, stock, FIRE if craft.fault else FAINT, "right", _SMALL)
-        name = pen.fitted(printable(craft.name), 12.5 * em - pen.width_of(stock, _SMALL))
+        name = pen.fitted(printable(craft.name), 12.5 * em - pen.width_of(stock, _SMALL), tail=4)
         pen.text(left, top + 0.8 * em, name, color if craft.is_alive else FAINT)
         for column, ((word, tint), share) in enumerate(zip(GAUGES.items(), craft.gauges, strict=True)):
             x, tint = left + column * 4.45 * em, tint if craft.is_alive else FAINT

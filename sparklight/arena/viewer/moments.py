@@ -102,7 +102,7 @@ def entities_of(match: Match) -> Json:
 
 
 def glimpse_of(match: Match, knower: str | None, earlier: Json | None = None) -> Glimpse:
-    """`earlier` has the entities of the tick before, which tell which way each thrusts. Without it, no round is read."""
+    """`earlier` has the last tick's entities, which tell which way each thrusts. Without it, no round is read."""
     rows, rules, flying = entities_of(match), match.config.ruleset, match.state()["rounds"] if earlier else []
     earlier = earlier or {}
     if knower is None:

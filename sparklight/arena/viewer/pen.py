@@ -5,6 +5,7 @@ import struct
 from collections.abc import Sequence
 from functools import lru_cache
 
+from sparklight.arena.viewer.words import shortened
 from sparklight.game.ui import font
 from sparklight.game.ui._kernels import placed
 from sparklight.game.ui.lettering import NO_ENTITY, Lettering, letter
@@ -34,13 +35,8 @@ class Pen:
     def width_of(self, text: str, scale: float = 1) -> float:
         return lines_of(text).width * self.em * scale
 
-    def fitted(self, text: str, room: float, scale: float = 1) -> str:
-        if self.width_of(text, scale) <= max(room, 0):
-            return text
-        kept = int(len(text) * max(room, 0) / self.width_of(text, scale))
-        while kept and self.width_of(f"{text[:kept]}…", scale) > room:
-            kept -= 1
-        return f"{text[:kept]}…"
+    def fitted(self, text: str, room: float, scale: float = 1, tail: int = 0) -> str:
+        return shortened(text, room, lambda each: self.width_of(each, scale), tail)
 
     def text(self, x: float, y: float, text: str, color: int, side: str = "left", scale: float = 1) -> None:
         """`y` is level with its middle."""

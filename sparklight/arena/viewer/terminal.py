@@ -11,6 +11,7 @@ from time import perf_counter, sleep
 from typing import TextIO
 
 from rich.console import Console
+from rich.control import Control
 from rich.text import Text
 
 from sparklight.arena.viewer import text
@@ -69,6 +70,7 @@ def animate(remote: Remote, output: TextIO, size: Size | None) -> None:
             fitted = max(columns, text.SMALLEST[0]), max(rows, text.SMALLEST[1])
             if drawn != (remote, fitted):
                 drawn = copy(remote), fitted
+                console.control(Control.home())
                 screen.update(Text("\n", no_wrap=True, overflow="crop").join(text.lines_of(remote, fitted, True)))
             if remote.time == remote.stop and not (is_steered and read):
                 break

@@ -1,9 +1,9 @@
-"""A moment as lines of text: two maps, a table and the news. All but the names is ASCII."""
+"""A moment as lines of text: two maps, a table and the news."""
 
 import math
 from itertools import pairwise
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from sparklight._state.vectors import Vec3
@@ -123,11 +123,8 @@ def _table(crafts: list[Craft], width: int) -> list[Text]:
     gauges = "".join(f" {each:<{_BAR + 4}}" for each in GAUGES)
     rows = [Text(f"  {'':<{room}}{gauges}  m/s burn ammo msl", _style(FAINT))]
     for craft in crafts:
-        name = Text(
-            f"{_sign_of(craft._replace(is_alive=True))} {printable(craft.name)}", _style(TEAM_COLORS[craft.team])
-        )
-        name.truncate(room + 2, overflow="ellipsis", pad=True)
-        row = Text.assemble(name)
+        name = set_cell_size(words.shortened(printable(craft.name), room, cell_len, 4), room)
+        row = Text.assemble((f"{_sign_of(craft._replace(is_alive=True))} {name}", _style(TEAM_COLORS[craft.team])))
         if craft.is_alive:
             for color, share in zip(GAUGES.values(), craft.gauges, strict=True):
                 row.append(f" {'#' * math.ceil(share * _BAR):.<{_BAR}}{math.ceil(share * 100):>4}", _style(color))
@@ -148,14 +145,14 @@ def _timeline(remote: Remote, width: int) -> Text:
 
 
 def lines_of(remote: Remote, size: Size, is_live: bool = False) -> list[Text]:
-    """A live frame fills the size, and has the timeline. Another has as many more lines as its news needs."""
+    """A live frame fills the size, and has the timeline. Another has as many more lines as what was known needs."""
     moment, (width, height) = remote.moment(), size
     status = remote.status if is_live else f"tick {remote.tick} of {remote.reel.last}  {words.clock(remote.tick)}"
     head = Text.assemble(status, "  ", (words.headline(moment), "bold"))
     table = _table([each for each in moment.now.crafts.values() if each.is_ship or moment.knower], width)
     room = max((height - len(table)) // (4 if moment.knower else 7), 1)
     news, legend = (
-        words.news(moment, room if is_live else _MOST_NEWS),
+        words.news(moment, _MOST_NEWS if moment.knower and not is_live else room),
         Text(_KNOWN_LEGEND if moment.knower else _LEGEND, _style(FAINT)),
     )
     foot = [_timeline(remote, width), Text("H lists the keys, and Q closes", _style(FAINT))] if is_live else []

@@ -1,6 +1,7 @@
 """The words and colours that text and pictures share. Names become printable here."""
 
 import math
+from collections.abc import Callable
 
 from sparklight.arena import abi
 from sparklight.arena.readings import Json
@@ -34,6 +35,17 @@ def clock(tick: int) -> str:
 
 def length(meters: float) -> str:
     return f"{meters / 1000:,.1f} km" if meters >= 1000 else f"{meters:.0f} m" if meters >= 10 else f"{meters:.2g} m"
+
+
+def shortened(text: str, room: float, width_of: Callable[[str], float], tail: int = 0) -> str:
+    """Names often differ only at the end, so they keep a `tail`."""
+    if width_of(text) <= max(room, 0):
+        return text
+    end = "…" + text[len(text) - min(tail, len(text) // 2) :]
+    kept = int(len(text) * max(room - width_of(end), 0) / width_of(text)) + 1
+    while kept and width_of(text[:kept] + end) > room:
+        kept -= 1
+    return text[:kept] + end
 
 
 def condition(craft: Craft) -> str:

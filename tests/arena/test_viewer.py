@@ -283,7 +283,7 @@ def test_a_terminal_is_animated_takes_keys_and_is_left_as_it_was(folder, kill):
             os.write(ours, b"\x1b[C.")
             hear(b"tick 1001  paused")
             os.write(ours, b" ")
-            hear(b"x1")
+            hear(b"  x1")
             os.write(ours, b"\x1b[F")
             hear(b"Won by hunter")
             os.write(ours, b"q")

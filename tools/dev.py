@@ -8,6 +8,10 @@
     python tools/dev.py targets [NAME...]    compare wheels for aarch64, s390x, musl, wasm32 and Windows
     python tools/dev.py on TARGET ARG...     run a target's Python, with the package built for it
     python tools/dev.py page                 serve a page that prints the digests in a browser
+    python tools/dev.py sanitize [address|thread] [ARGUMENT...]
+                                             run tests under ASan and UBSan, or TSan; arguments go to pytest
+    python tools/dev.py fuzz-readers [NAME...] [--seconds N]
+                                             fuzz each reader of files, requests and packets
 
 Set-up makes .venv, installs what the job needs into it, and builds in place the extensions whose sources changed.
 """
@@ -171,10 +175,10 @@ def compiled_modules_with_stubs() -> list[str]:
     return [name for name in names if not name.endswith(("_sse2", "_avx2", "_avx512", "_neon"))]
 
 
-def crosscheck(arguments: list[str]) -> int:
+def tool(name: str, arguments: list[str]) -> int:
     """Stays in the caller's folder, which `on` hands to the target's Python."""
     variables = {**os.environ, "PYTHONPATH": str(ROOT / "tools")}
-    return subprocess.call([PYTHON, "-P", "-m", "crosscheck", *arguments], env=variables)
+    return subprocess.call([PYTHON, "-P", "-m", name, *arguments], env=variables)
 
 
 def main(arguments: list[str]) -> int:
@@ -190,7 +194,10 @@ def main(arguments: list[str]) -> int:
         return lint()
     if job in ("profiles", "targets", "on", "page"):
         set_up("cross")
-        return crosscheck(arguments)
+        return tool("crosscheck", arguments)
+    if job in ("sanitize", "fuzz-readers"):
+        set_up("test")
+        return tool("crosscheck", arguments) if job == "sanitize" else tool("fuzzers", rest)
     if job == "build" and not rest:
         set_up()
         activate = r".venv\Scripts\activate" if os.name == "nt" else ". .venv/bin/activate"

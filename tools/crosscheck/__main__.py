@@ -1,15 +1,15 @@
-"""The jobs `profiles`, `targets`, `on` and `page` of tools/dev.py."""
+"""The jobs `profiles`, `targets`, `on`, `page` and `sanitize` of tools/dev.py."""
 
 import argparse
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from crosscheck import targets
+from crosscheck import sanitizers, targets
 from crosscheck.browser import address_of, server_of
 from crosscheck.host import Failed, Missing, emptied, say
 from crosscheck.plants import PLANTS
@@ -129,9 +129,9 @@ def do(options: argparse.Namespace) -> int:
     return exit_code(outcomes.values())
 
 
-def main(arguments: Sequence[str]) -> int:
+def with_exit_codes(job: Callable[[], int]) -> int:
     try:
-        return do(parser().parse_args(arguments))
+        return job()
     except BadInput as error:
         say(f"error: {error}")
         return 2
@@ -143,6 +143,12 @@ def main(arguments: Sequence[str]) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def main(arguments: Sequence[str]) -> int:
+    if list(arguments[:1]) == ["sanitize"]:  # Its arguments are pytest's.
+        return with_exit_codes(partial(sanitizers.sanitize, arguments[1:]))
+    return with_exit_codes(lambda: do(parser().parse_args(arguments)))
 
 
 if __name__ == "__main__":

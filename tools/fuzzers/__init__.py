@@ -1,0 +1,1 @@
+"""Fuzzers for every reader of outside input: `python tools/dev.py fuzz-readers`."""

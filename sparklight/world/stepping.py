@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from numbers import Integral
 from types import FrameType
 from typing import Any
 
@@ -29,10 +30,9 @@ def bank_time(core: Core, seconds: float) -> int:
 
 
 def step_many(core: Core, world: object, frames: int, hashes: Any) -> None:
-    """Python would raise KeyboardInterrupt inside a system, half way through a frame. Only a second Ctrl-C does."""
+    """Python would raise KeyboardInterrupt half way through a frame, in a system or a feature. A second Ctrl-C does."""
     if not (
-        core.program.systems
-        and type(frames) is int
+        isinstance(frames, (int, Integral))  # `int` first, since it is far quicker to ask for.
         and frames >= _FEW_FRAMES
         and threading.current_thread() is threading.main_thread()
         and signal.getsignal(signal.SIGINT) is signal.default_int_handler

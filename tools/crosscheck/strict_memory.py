@@ -19,9 +19,11 @@ cdef extern from "malloc.h" nogil:
 
 
 cdef int resize(void* array_address, size_t old_bytes, size_t new_bytes) except -1 nogil:
+    global allocations
     cdef void** array = <void**>array_address
     cdef void* block = array[0]
     cdef size_t room = new_bytes + new_bytes // 2 if old_bytes > 4096 else new_bytes
+    allocations += 1
     if old_bytes <= 4096 or new_bytes > malloc_usable_size(block):
         if posix_memalign(&block, ALIGNMENT, room):
             return out_of_memory()

@@ -90,10 +90,10 @@ class Scenarios(Reader):
     def make(self, dice: Random) -> bytes:
         scenario = dice.choice(self.scenarios) if dice.random() < 0.25 else self._invented(dice)
         start = dice.randrange(len(scenario["steps"]))
-        scenario = scenario | {"steps": scenario["steps"][start : start + 4], "scene": "kept"}, scenario.get("scene")
-        changed = self.vocabulary.changed(dice, scenario[0])
+        shortened = scenario | {"steps": scenario["steps"][start : start + 4], "scene": "kept"}
+        changed = self.vocabulary.changed(dice, shortened)
         if isinstance(changed, dict) and changed.get("scene") == "kept":  # Scenes have a fuzzer of their own.
-            changed["scene"] = scenario[1]
+            changed["scene"] = scenario.get("scene")
         return as_saved(dice, json.dumps(changed))
 
     def entries(self, options: Options) -> list[Any]:

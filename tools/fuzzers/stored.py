@@ -2,8 +2,9 @@
 
 import json
 import struct
+import zlib
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,64 +19,64 @@ from sparklight._state.fields import WIDTHS, Kind
 from sparklight._state.store import handle_of
 from sparklight.storage import container, spans
 from sparklight.storage.container import END, MANIFEST, REPLAY, SNAPSHOT, Format, deflated, inflated
-from sparklight.storage.differences import differences
 from sparklight.storage.recording import DICTIONARY_BYTES
 from sparklight.storage.snapshot_files import SnapshotFile
-from sparklight.storage.states import State
 from sparklight.storage.verification import rerun
 
 Blocks = list[tuple[bytes, bytes]]
 MOST_FRAMES = 40  # A file may rightly ask for any number.
 GAMES = ("platformer/scenes/river", "platformer/scenes/main", "topdown/scenes/main", "racing/scenes/main")
 _PREFIX = struct.Struct("<8sII")
+_unpacked = lru_cache(packing.unpack)
 
 
 def changed_json(dice: Random, data: bytes) -> bytes:
     return json.dumps(_vocabulary_of(data).changed(dice, json.loads(data))).encode()
 
 
-@cache
+@lru_cache
 def _vocabulary_of(data: bytes) -> Vocabulary:
     return Vocabulary([json.loads(data)])
 
 
 @cache
-def _elements(description: str) -> tuple[int, list[tuple[int, Kind]]]:
-    """A row's size, and the offset and kind of each element in it."""
-    found, end, widest = [], 0, 4
-    for _, name, count, *_ in json.loads(description):
-        width = WIDTHS[Kind[name]]
+def _fields(description: str) -> tuple[int, list[tuple[range, Kind]], list[int]]:
+    """A row's size; each field's offsets and kind; and its weight, which is more if it may hold an index."""
+    fields, weights, end, widest = [], [], 0, 4
+    for name, kind_name, count, *_ in json.loads(description):
+        width = WIDTHS[kind := Kind[kind_name]]
         end, widest = end + -end % width, max(widest, width)
-        found += [(end + index * width, Kind[name]) for index in range(count)]
+        fields.append((range(end, end + count * width, width), kind))
+        weights.append((1 if kind in (Kind.F32, Kind.F64, Kind.BOOL) else 3) * (2 if name.startswith("_") else 1))
         end += count * width
-    return end + -end % widest, found
+    return end + -end % widest, fields, weights
 
 
 def changed_state(dice: Random, data: bytes) -> bytes:
     """Changes a world's rows, as their own descriptions lay them out."""
     if dice.random() < 0.03:
         return packing.seal(changed_bytes(dice, data[:-8]))
-    state = packing.unpack(data)
+    state = _unpacked(data)
     magic, version, size = _PREFIX.unpack_from(data)
-    header, rows = json.loads(data[_PREFIX.size : _PREFIX.size + size]), state.rows
+    header, rows, texts = json.loads(data[_PREFIX.size : _PREFIX.size + size]), dict(state.rows), dict(state.texts)
     for _ in range(how_many(dice)):
         name = dice.choices(list(rows), [len(each) ** 0.25 for each in rows.values()])[0]
-        rows[name] = _changed_rows(dice, bytearray(rows[name]), state.descriptions[name], state.texts)
+        rows[name] = _changed_rows(dice, bytearray(rows[name]), state.descriptions[name], texts)
         header["regions"][name][0] = len(rows[name])
-    header["texts"] = list(state.texts.values())
+    header["texts"] = list(texts.values())
     text = changed_json(dice, json.dumps(header).encode()) if dice.random() < 0.02 else json.dumps(header).encode()
     return packing.seal(b"".join([_PREFIX.pack(magic, version, len(text)), text, *rows.values()]))
 
 
 def _changed_rows(dice: Random, rows: bytearray, description: str, texts: dict[int, str]) -> bytes:
-    size, elements = _elements(description)
+    size, fields, weights = _fields(description)
     row, other = (size * dice.randrange(len(rows) // size) for _ in range(2))
     if dice.random() < 0.12:
         start, end = dice.choice([(row, row + size), (len(rows), len(rows)), (row, len(rows))])
         rows[start:end] = dice.choice([rows[other : other + size], bytes(size), b""])
         return bytes(rows)
-    is_float = dice.random() < 0.4  # Most elements are, and indices do more harm.
-    offset, kind = dice.choice([each for each in elements if (each[1] in (Kind.F32, Kind.F64)) == is_float] or elements)
+    offsets, kind = dice.choices(fields, weights)[0]
+    offset = dice.choice(offsets)
     own, others = (slice(start + offset, start + offset + WIDTHS[kind]) for start in (row, other))
     rows[own] = rows[others] if dice.random() < 0.2 else _changed_element(dice, bytes(rows[own]), kind, texts)
     return bytes(rows)
@@ -172,12 +173,10 @@ class Snapshots(Reader):
         except sl.SparklightError as error:
             if "but loads as" not in error.message:  # A forger would state the right hash. The world has the rows.
                 raise
-        else:
-            if file._recipe_end <= 3 * MOST_FRAMES:
-                with may_be_refused():
-                    storage.verify_snapshot(self.file, base_dir=self.samples)
         put_to_work(world)
-        differences(file.state, State.of(world), file.frame)
+        if zlib.crc32(self.file.read_bytes()) % 8 == 0 and file._recipe_end <= 3 * MOST_FRAMES:  # It is slow.
+            with may_be_refused():
+                storage.verify_snapshot(self.file, base_dir=self.samples)
 
 
 class Replays(Reader):

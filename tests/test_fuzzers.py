@@ -1,0 +1,56 @@
+"""The fuzzers must get past the seals, and must notice a fault. `tools/dev.py fuzz-readers` runs them at length."""
+
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import sparklight
+from crosscheck import strict_memory
+from crosscheck.host import ROOT
+from crosscheck.target import python_with
+from fuzzers.reader import own_fault
+from sparklight.world import snapshots
+from sparklight.world.guard import coded_errors
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the fuzzers run on Linux")
+worker = pytest.importorskip("fuzzers.worker")
+campaign = pytest.importorskip("fuzzers.campaign")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("fuzz")
+
+
+@pytest.mark.filterwarnings("ignore::sparklight.SparklightWarning")
+@pytest.mark.parametrize("name", worker.READERS)
+def test_a_changed_input_is_soon_accepted_and_none_is_a_finding(name, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))  # The bridge may write there.
+    reader = worker.reader_for(name, folder)
+    outcomes = (worker.outcome_of(reader, reader.make(Random(seed))) for seed in range(40))
+    assert next(each for each in outcomes if each != worker.REFUSED) == worker.ACCEPTED
+
+
+def test_a_planted_fault_is_found_saved_and_found_again(tmp_path):
+    python = python_with(Path(sparklight.__file__).parents[1])
+    job = worker.Job("snapshots", "", PLANT_SEED, 0, 0, 60, None, True)
+    [(kind, file)] = campaign.fuzz(python, job, tmp_path).findings.items()
+    assert list(campaign.fuzz(python, job._replace(again=str(file)), tmp_path).findings) == [kind]
+    with pytest.raises(sparklight.SparklightError, match="E_SNAPSHOT_FILE"):
+        sparklight.load_snapshot(file, base_dir=ROOT / "samples")
+
+
+def test_an_exception_of_the_engine_is_a_finding_even_under_a_code():
+    with pytest.raises(sparklight.SparklightError, match="E_SCRIPT") as caught, coded_errors():
+        snapshots.take(None)
+    assert isinstance(own_fault(caught.value), AttributeError)
+
+
+@pytest.mark.parametrize("file", strict_memory.EDITS)
+def test_the_edits_of_the_address_build_still_apply(file):
+    source = (ROOT / file).read_text("utf-8")
+    assert strict_memory.EDITS[file](source) != source

@@ -5,11 +5,9 @@ import subprocess
 import arena_reference
 import pytest
 from arena.arena_support import EXAMPLES, SEEKER, module
-from cli.cli_support import Outcome
 
 from sparklight._state.hashing import hash_bytes
 from sparklight.arena import abi, load_config
-from sparklight.cli.group import sparklight
 from sparklight.harness import matches
 from sparklight.world._random import Random
 
@@ -17,15 +15,8 @@ TWO = '[[player]]\nbuiltin = "constant-thrust"\n[[player]]\nbuiltin = "idle"\n'
 
 
 @pytest.fixture
-def arena(tmp_path, monkeypatch, capfd):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        with pytest.raises(SystemExit) as stop:
-            sparklight(["arena", *map(str, words)])
-        return Outcome(stop.value.code, *capfd.readouterr())
-
-    return run
+def arena(cli):
+    return lambda *words: cli("arena", *map(str, words))
 
 
 def test_flags_win_over_the_file(arena, tmp_path):

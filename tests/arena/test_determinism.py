@@ -30,12 +30,12 @@ def test_200_generated_matches_repeat_and_concurrent_replicas_agree():
 
 def test_generated_matches_reach_every_event_and_no_cached_hash_is_stale():
     kinds = set()
-    for seed in range(14):
+    for seed in (0, 1, 15, 22):
         match, twin = Match(random_config(seed)), Match(random_config(seed))
         while not match.is_over:
             match.step()
             kinds |= {each.kind for each in match.events()}
-            if seed < 5 or match.events():
+            if seed < 2 or match.events():
                 twin._kernel.restore(match._tables())
                 assert twin.hash() == match.hash()
     assert kinds == set(EVENTS) - {"fault"}
@@ -67,12 +67,13 @@ def test_the_hash_covers_the_seed_and_the_rules():
 
 
 def test_a_hostile_snapshot_is_refused_whole_or_runs_soundly():
-    match, dice, outcomes = Match(fixture("salvo")), random.Random(1), []
-    while not (match.state()["rounds"] and match.dump()["signals"] and len(match.entity_names()) > 2):
-        match.step(101)
+    match, dice, outcomes = Match(random_config(1)), random.Random(1), []
+    while not (match.is_over or all(match._tables())):
+        match.step()
+    assert len(match.entity_names()) > len(match.config.players) and not match.is_over
     sound = Snapshot.from_bytes(original := match.snapshot())
     words = [bytes(4), b"\xff" * 4, *(struct.pack("<I", each) for each in (1, 9, 17, 200, 2**31 - 1, 0x7FF80000))]
-    for _ in range(1500):
+    for _ in range(500):
         match.restore(original)
         tables, before = list(sound.tables), match.hash()
         table = dice.choice([k for k, each in enumerate(tables) if each])

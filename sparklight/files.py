@@ -3,7 +3,8 @@
 import os
 import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -42,23 +43,30 @@ def split_color_key(name: str) -> tuple[str, bytes]:
     return (found[1], bytes.fromhex(found[2])) if found else (name, b"")
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary name to write to. If all goes well, that file then takes the place of this one. Raises OSError."""
+    # The temporary name is short, so that it fits wherever the final one does.
+    temporary = path.parent / f".{os.urandom(8).hex()}.tmp"
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        with suppress(OSError, ValueError):
+            temporary.unlink()
+
+
 def write_atomic(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Replaces the file whole or not at all, and makes its folders. Raises OSError.
 
     If `durable`, that holds across a power cut too, at the cost of a wait for the disk.
     """
-    # The temporary name is short, so that it fits wherever the final one does.
-    temporary = path.parent / f".{os.urandom(8).hex()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("wb") as stream:
+        with replacing(path) as temporary, temporary.open("wb") as stream:
             stream.write(data)
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
-        temporary.replace(path)
     except ValueError as error:
         raise OSError(f"{str(path)!r} is not a valid file name") from error
-    finally:
-        with suppress(OSError, ValueError):
-            temporary.unlink()

@@ -199,7 +199,8 @@ cdef class Kernel:
         cdef View view
         cdef Decision decision
         cdef Pilot pilot
-        cdef int64_t player = self.s.entities[index].player, cycles = BUILT_IN_CYCLES, limit = self.s.rules.cycle_limit
+        cdef int64_t player = self.s.entities[index].player, limit = self.s.rules.cycle_limit
+        cdef int64_t cycles = min(limit, <int64_t>BUILT_IN_CYCLES)
         cdef int fault = 0
         fill_view(&self.s, index, &view)
         memset(&decision, 0, sizeof(decision))

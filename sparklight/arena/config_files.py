@@ -12,7 +12,7 @@ from typing import Any
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight._state.problems import shown, unknown
 from sparklight.arena.config import MatchConfig, Player, Start, refuse
-from sparklight.arena.ruleset import Ruleset
+from sparklight.arena.ruleset import Ruleset, unknown_rule
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
 from sparklight.jsonfile import decode, read_bytes, suggest
@@ -46,14 +46,14 @@ def fixture(name: str) -> MatchConfig:
 
 def with_settings(config: MatchConfig, settings: Iterable[str]) -> MatchConfig:
     """Each is written as `ruleset.key=value`."""
-    known = [f"ruleset.{rule.name}" for rule in fields(Ruleset)]
     for setting in settings:
         key, equals, text = (part.strip() for part in setting.partition("="))
         if not equals:
             refuse(f"--set is written as ruleset.key=value, and not {shown(setting)}")
+        if key == "seed":
+            refuse('unknown key "seed"; use --seed')
         if not key.startswith("ruleset."):
-            hint = suggest(f"ruleset.{key.rpartition('.')[2]}", known) if key != "seed" else "; use --seed"
-            refuse(f"unknown key {shown(key)}{hint}")
+            raise unknown_rule(key)
         config = replace(config, ruleset=config.ruleset.changed({key.removeprefix("ruleset."): _number(text)}))
     return config
 

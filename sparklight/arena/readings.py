@@ -34,6 +34,10 @@ class Result:
     ticks: int
     players: list[Json]
 
+    def __str__(self) -> str:
+        verdict = {"win": f"Won by {' and '.join(self.winners)}", "draw": "Drawn", "running": "Undecided"}
+        return f"{verdict[self.outcome]} after {self.ticks:,} tick{'s' * (self.ticks != 1)}"
+
 
 @dataclass(frozen=True)
 class Event:

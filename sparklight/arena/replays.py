@@ -18,15 +18,23 @@ from sparklight.arena.match import Match
 from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
 from sparklight.errors import SparklightError
+from sparklight.files import replacing
 from sparklight.jsonfile import read_bytes
 from sparklight.storage.container import REPLAY
 from sparklight.storage.game import Game
 from sparklight.storage.recording import Recording, Settings
+from sparklight.textfile import printable
 from sparklight.world.arguments import absolute
 
 KIND = "arena"
 HASH_EVERY, KEYFRAME_EVERY = 100, 20_000
 _PILOT_KEYS = ("builtin", "python", "wasm", "sha256")
+# The keys that a player may have of those, and its pilot in words.
+_PILOTS: dict[tuple[str, ...], str] = {
+    ("builtin",): "the built-in {builtin}",
+    ("python",): "the Python class {python}",
+    ("wasm", "sha256"): "the module {wasm} (SHA-256 {sha256})",
+}
 
 
 class Playback(Match):
@@ -48,17 +56,16 @@ class Playback(Match):
 
     def summary(self) -> Json:
         """For `sparklight replay`. A player is `proven` if its pilot ran again, and made each recorded decision so far."""
-        result = asdict(self.result())
-        for player, recorded, crew in zip(result["players"], self._manifest["players"], self._crews, strict=True):
-            player |= {key: recorded[key] for key in _PILOT_KEYS if key in recorded}
-            player["proven"] = bool(crew.builtin or crew.bot)
-        account = [f"{result['outcome']}: {', '.join(result['winners'])}".rstrip(": ")]
-        for player in result["players"]:
-            proof = (
-                "made these decisions" if player["proven"] else "was not run, so its decisions are taken as recorded"
-            )
-            account.append(f"{player['name']} {proof}")
-        return {"result": result, "account": account}
+        result, rules, defaults = asdict(self.result()), asdict(self.config.ruleset), asdict(Ruleset())
+        changed = ", ".join(f"{key}={value}" for key, value in rules.items() if value != defaults[key])
+        account = [str(self.result()), f"seed {self.config.seed}, {f'with {changed}' if changed else 'default rules'}"]
+        for index, (player, recorded) in enumerate(zip(result["players"], self._manifest["players"], strict=True)):
+            pilot, crew = {key: recorded[key] for key in _PILOT_KEYS if key in recorded}, self._crews[index]
+            player |= pilot | {"proven": bool(crew.builtin or crew.bot)}
+            proof = "made these decisions" if player["proven"] else "was not run; its decisions are taken as recorded"
+            place = "" if self.config.players[index].start == Start() else ", from a start of its own"
+            account.append(printable(f"{player['name']}{place}: {_PILOTS[tuple(pilot)].format(**pilot)} {proof}"))
+        return {"result": result, "manifest": self.manifest(), "account": account}
 
 
 def save_replay(match: Match, path: str | os.PathLike[str]) -> None:
@@ -72,21 +79,17 @@ def save_replay(match: Match, path: str | os.PathLike[str]) -> None:
     setup = manifest | {"abi": abi.VERSION, "decisions": base64.b64encode(tapes.packed(tape)).decode()}
     again = Playback(match.config, manifest, tape, [Crew(each.builtin, None, each.bot) for each in match._crews])
     game = Game(file.parent, match.config.seed, kind=KIND, setup=setup)
-    temporary = file.parent / f".{os.urandom(8).hex()}.tmp"
+    settings = Settings(file.stem, HASH_EVERY, KEYFRAME_EVERY)
     try:
-        settings = Settings(file.stem, HASH_EVERY, KEYFRAME_EVERY)
-        with DefaultFloatMode(), Recording(again, temporary, game, settings, True) as recording:
-            recording.simulation.step(match.frame)
-        if again.hash() != match.hash():
-            raise SparklightError("E_SNAPSHOT_MISMATCH", "the match's decisions do not lead to its state")
-        temporary.replace(file)
+        with replacing(file) as temporary:
+            with DefaultFloatMode(), Recording(again, temporary, game, settings, True) as recording:
+                recording.simulation.step(match.frame)
+            if again.hash() != match.hash():
+                raise SparklightError("E_SNAPSHOT_MISMATCH", "the match's decisions do not lead to its state")
     except (OSError, ValueError) as error:
         REPLAY.refuse(file, f"cannot be written: {getattr(error, 'strerror', None) or error}")
     except SparklightError as error:
         raise SparklightError(error.code, error.message.replace(str(temporary), str(file))) from None
-    finally:
-        if os.path.lexists(temporary):
-            temporary.unlink()
 
 
 def from_setup(setup: Any, modules: Sequence[Path]) -> Playback:
@@ -96,26 +99,29 @@ def from_setup(setup: Any, modules: Sequence[Path]) -> Playback:
             config, tape = _config_of(setup), _tape_of(setup["decisions"])
         except SparklightError as error:
             raise ValueError(error.message) from None
-        digests = [to_text(each.get("sha256", "")) for each in setup["players"]]
-    files, crews = _files_by_digest(modules, digests), []
-    for recorded, digest in zip(setup["players"], digests, strict=True):
-        is_given = digest in files and not recorded.get("builtin")
-        crews.append(Crew.of(Player(wasm=files[digest]), config) if is_given else Crew(recorded.get("builtin") or None))
+    digests = [each.get("sha256", "") for each in setup["players"]]
+    files = _files_by_digest(modules, digests)
+    crews = [
+        Crew.of(Player(wasm=files[digest]), config) if digest in files else Crew(recorded.get("builtin"))
+        for recorded, digest in zip(setup["players"], digests, strict=True)
+    ]
     return Playback(config, {key: setup[key] for key in ("seed", "ruleset", "players")}, tape, crews)
 
 
 def _config_of(setup: Any) -> MatchConfig:
     if setup["abi"] != abi.VERSION:
         raise ValueError(f"its bots have version {setup['abi']} of the ABI")
-    players = [
-        Player(
-            builtin=each.get("builtin") or "idle",
-            start=Start(**each["start"]),
-            **{key: each[key] for key in ("name", "team", "args")},
-        )
-        for each in setup["players"]
-    ]
+    players = list(map(_player_of, setup["players"]))
     return MatchConfig(players, setup["seed"], Ruleset().changed(to_dict(setup["ruleset"])))
+
+
+def _player_of(recorded: Any) -> Player:
+    """A built-in that also named a module would pass for that module, proven."""
+    pilot = {key: to_text(recorded[key]) for key in _PILOT_KEYS if key in recorded}
+    if tuple(pilot) not in _PILOTS:
+        raise ValueError("a player has no pilot, or several")
+    own = {"name": to_text(recorded["name"]), "team": recorded["team"], "args": recorded["args"]}
+    return Player(builtin=pilot.get("builtin", "idle"), start=Start(**recorded["start"]), **own)
 
 
 @lru_cache(maxsize=2)  # Each seek makes a new match.

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
 from typing import Any, Self
 
 from sparklight._state.problems import shown
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import suggest
 
 TICK_HZ = 1000
 MOST_TICKS = 10_000_000
@@ -108,9 +108,14 @@ class Ruleset:
             object.__setattr__(self, rule.name, int(value) if rule.type is int else value + 0.0)
 
     def changed(self, values: Mapping[str, Any]) -> Self:
-        names = [rule.name for rule in fields(self)]
         for key in values:
-            if key not in names:
-                hint = suggest(key, names) or "; docs/arena-rules.md lists the rules"
-                raise SparklightError("E_BAD_VALUE", f"unknown key {shown(f'ruleset.{key}')}{hint}")
+            if key not in vars(self):
+                raise unknown_rule(f"ruleset.{key}")
         return replace(self, **values)
+
+
+def unknown_rule(key: str) -> SparklightError:
+    """There are too many to list, so it names the nearest, however far that is."""
+    word = key.rpartition(".")[2][:100].casefold()
+    [nearest] = get_close_matches(word, [rule.name for rule in fields(Ruleset)], n=1, cutoff=0)
+    return SparklightError("E_BAD_VALUE", f'unknown key {shown(key)} (did you mean "ruleset.{nearest}"?)')

@@ -45,8 +45,7 @@ def _config_of(config: str | None, fixture: str | None, seed: int | None, settin
 
 
 def _tell(account: "Account", result: "Result") -> None:
-    verdict = {"win": f"Won by {' and '.join(result.winners)}", "draw": "Drawn", "running": "Undecided"}
-    account.say(f"{verdict[result.outcome]} after {counted(result.ticks, 'tick')}")
+    account.say(str(result))
     for player in result.players:
         hull = f"hull {player['hull']:.1f}" if player["alive"] else "destroyed"
         cycles = f"{player['cycles'] // max(player['decisions'], 1):,} cycles each"
@@ -124,11 +123,12 @@ def bench(ticks: int, always_json: bool, **choice: Any) -> None:
 
 @command.command("test")
 @click.option("--update", is_flag=True, help="Pin new fixtures. An existing pin changes only if sim_version went up.")
+@click.option("--generated", type=click.IntRange(1, 100_000), metavar="N", help="Also repeat N random matches.")
 @json_flag
-def test(update: bool, always_json: bool) -> None:
+def test(update: bool, generated: int | None, always_json: bool) -> None:
     """Check the fixtures' pinned hashes, at ticks 1, 100 and 10,000 and at the end.
 
-    Exit 0: all hold. 1: one does not.
+    Each generated match is played here, and then by two other processes at once. Exit 0: all hold. 1: one does not.
     """
 
     def work(account: "Account", _: Any) -> tuple[Any, int]:
@@ -142,7 +142,11 @@ def test(update: bool, always_json: bool) -> None:
             account.entry("FAIL" if faults else "PASS", f"{case.label} ({counted(case.frames, 'tick')})", faults)
             checked = [*pins.FRAMES, case.frames]
             fixtures.append({"name": case.label, "passed": not faults, "ticks": checked, "faults": faults})
-        passed = all(each["passed"] for each in fixtures)
-        return {"passed": passed, "fixtures": fixtures}, int(not passed)
+        result: dict[str, Any] = {"passed": all(each["passed"] for each in fixtures), "fixtures": fixtures}
+        if generated:
+            faults = matches.disagreements(generated)
+            account.entry("FAIL" if faults else "PASS", f"generated ({generated:,}, in three processes)", faults)
+            result |= {"passed": result["passed"] and not faults, "generated": {"matches": generated, "faults": faults}}
+        return result, int(not result["passed"])
 
     report(work, always_json)

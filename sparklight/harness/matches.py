@@ -1,6 +1,6 @@
 """The arena's cases. A match's hash covers all of its past, so a digest need not look at every tick."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -24,6 +24,25 @@ def generated(threads: int) -> Iterator[arena.Match]:
         while not match.is_over:
             match.step(25)
             yield match
+
+
+def digests_of(seeds: Iterable[int]) -> dict[int, str]:
+    return {seed: arena.Match(arena.random_config(seed)).play() for seed in seeds}
+
+
+def disagreements(matches: int) -> list[str]:
+    """Plays so many generated matches here, and then in two processes at once, one of which goes backwards."""
+    from sparklight.jobs import Lost, Spread, Task, workers_for
+
+    seeds, faults = range(matches), []
+    ours = digests_of(seeds)
+    with workers_for(Spread(jobs=2)) as workers:
+        for theirs in workers.map([Task(f"{__name__}:digests_of", (each,)) for each in (seeds, seeds[::-1])]):
+            if isinstance(theirs, Lost):
+                faults.append(theirs.message)
+            else:
+                faults += [f"random_config({k}): {ours[k]} against {theirs[k]}" for k in seeds if ours[k] != theirs[k]]
+    return faults
 
 
 def tick_by_tick() -> Iterator[EndlessCase]:

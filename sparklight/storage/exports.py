@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.files import resolve, write_atomic
+from sparklight.files import replacing, resolve, write_atomic
 from sparklight.storage.game import Game
 from sparklight.storage.histories import RESTORE
 from sparklight.storage.recording import Recording
@@ -27,18 +26,19 @@ _VIDEO_FORMATS = {".gif": "GIF", ".webp": "WEBP"}
 
 def update(replay: Replay) -> None:
     """Keeps the commands, and records all else anew. If one is refused, the file stays as it was."""
+    if replay.game.kind:
+        message = f"{replay.path} cannot be updated, since its players reacted to what they saw; play it anew"
+        raise SparklightError("E_BAD_VALUE", message)
     simulation, game = replay.start(), replay.game
     if game.factory:
         game = Game.of_factory(game.folder, game.factory, game.seed)
     elif isinstance(simulation, World):
         game = replace(Game.of_world(simulation), scene=game.scene, seed=game.seed)
-    temporary = replay.path.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
-        with Recording(simulation, temporary, game, replay.settings, replay.is_from_start) as recording:
-            replay.play(Driver(recording.simulation), may_be_mended=True)
-        temporary.replace(replay.path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    with (
+        replacing(replay.path) as temporary,
+        Recording(simulation, temporary, game, replay.settings, replay.is_from_start) as recording,
+    ):
+        replay.play(Driver(recording.simulation), may_be_mended=True)
 
 
 def write_scenario(content: dict[str, Any], file: Path) -> None:

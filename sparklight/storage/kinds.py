@@ -1,4 +1,7 @@
-"""The engine's own simulations that are no World. A stored run holds all that one is made from, as its `setup`."""
+"""The engine's own simulations that are no World. A stored run holds all that one is made from, as its `setup`.
+
+Its writer is not trusted: it must be whole and unedited, and verifying it checks its keyframes too.
+"""
 
 from collections.abc import Sequence
 from importlib import import_module

@@ -59,6 +59,8 @@ class Replay:
                 serial += self._read_block(kind, content, serial)
             if not self.spans:
                 REPLAY.refuse(self.path, "is cut short, before its first frames")
+            if self.game.kind:
+                self._require_plain_run(has_commands=serial > 0)
             self._first_state = container.inflated(self._keyframes[self.first_frame])
         self.game = self.game.given(systems, components).with_modules(modules)
         self.complete, self.keyframes = self.final_hash is not None, list(self._keyframes)
@@ -77,6 +79,13 @@ class Replay:
         hashed, kept = (to_integer(manifest[key], 1, 2**31) for key in ("hash_every", "keyframe_every"))
         size = size and (to_integer(size[0], 1, 8192), to_integer(size[1], 1, 8192))
         self.settings = Settings(to_text(manifest["name"]), hashed, kept, size)
+
+    def _require_plain_run(self, has_commands: bool) -> None:
+        """A run of one of the engine's own kinds is evidence, so all of it must follow from its setup."""
+        if self.final_hash is None:
+            REPLAY.refuse(self.path, f"is cut short, at frame {self.last_frame:,}")
+        if has_commands or self.first_frame or not self.is_from_start:
+            REPLAY.refuse(self.path, "is not a run from the start, with no edits and no restores, as it must be")
 
     def _read_block(self, kind: bytes, content: bytes, serial: int) -> int:
         """Returns how many commands it has."""
@@ -156,6 +165,10 @@ class Replay:
         with self.parsing():
             self.keyframe(frame).pour_into(simulation)
         return simulation
+
+    def holds(self, frame: int, simulation: Simulation) -> bool:
+        """Whether a seek to this keyframe gives that simulation's state, with what no hash covers."""
+        return bytes(State.of(self._at_keyframe(frame))) == bytes(State.of(simulation))
 
     def start_before(self, frame: int) -> tuple[int, Simulation]:
         """The nearest frame that a simulation can be put at without playing, and one that is."""

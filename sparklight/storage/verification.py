@@ -62,12 +62,14 @@ class Rerun(Driver):
         self.states: dict[int, State] = {}  # This run's: before and at the parting, and at the next keyframe.
         self.keyframe: int | None = None
         self._before: State | None = None
+        self._evidence = set(replay.keyframes if replay.game.kind else ())  # Whoever wrote these is not trusted.
 
     def run(self, last: int | None = None) -> None:
         if self.first_hash != self.replay.first_hash and self.replay.is_from_start:
             self._part(Difference(self.frame, a=self.replay.first_hash, b=self.first_hash))
             self.keyframe = self.frame
         try:
+            self._compare_keyframe()
             self.replay.play(self, last=last)
         except SparklightError as error:
             if error.code == "E_REPLAY_FILE":
@@ -95,6 +97,12 @@ class Rerun(Driver):
             if self._size:
                 self.pictures[self.frame] = picture_hash(simulation, self._size)
             self._compare(self.frame, f"{one[0]:016x}")
+            if self.frame in self._evidence:
+                self._compare_keyframe()
+
+    def _compare_keyframe(self) -> None:
+        if self.parting is None and self.frame in self._evidence and not self.replay.holds(self.frame, self.simulation):
+            self._part(Difference(self.frame, note="its keyframe holds another state, from which a seek would start"))
 
     def _compare(self, frame: int, digits: str) -> None:
         if self.parting is None:
@@ -148,7 +156,7 @@ class Rerun(Driver):
         return result
 
     def _named(self, parting: Difference) -> tuple[Difference, list[Difference]]:
-        if parting.region == "pixels" or (self.error and parting.note):
+        if parting.note:
             return parting, []
         if (stored := self.next_stored_states()) is None:
             return replace(parting, note="no keyframe was reached after it, so the field is not known"), []

@@ -2,10 +2,10 @@ import json
 import shutil
 import subprocess
 
-import arena_reference
 import pytest
 from arena.arena_support import EXAMPLES, SEEKER, module
 
+import arena_reference
 from sparklight._state.hashing import hash_bytes
 from sparklight.arena import abi, load_config
 from sparklight.harness import matches
@@ -34,7 +34,7 @@ def test_flags_win_over_the_file(arena, tmp_path):
     [
         ("sead = 1\n" + TWO, 'did you mean "seed"'),
         ("seed = -1\n" + TWO, "seed must be"),
-        ("[ruleset]\ntick_cop = 1\n" + TWO, 'did you mean "tick_cap"'),
+        ("[ruleset]\ntick_cop = 1\n" + TWO, 'did you mean "ruleset.tick_cap"'),
         ("[ruleset]\ntick_cap = 1.5\n" + TWO, "a whole number"),
         ("[ruleset]\nmax_thrust_accel = nan\n" + TWO, "max_thrust_accel must be"),
         ("ruleset = 3\n" + TWO, "must be a table"),
@@ -51,6 +51,7 @@ def test_flags_win_over_the_file(arena, tmp_path):
         (TWO + 'args = ["x"]', "must hold numbers"),
         (TWO + "start = { position = [1, 2] }", "3 numbers"),
         (TWO + "start = { facing = [0, 0, 0] }", "not zero"),
+        (TWO + 'name = "a\\nb"', "one line"),
         (TWO + "team = 1.5", "team must be"),
         ("seed = = 1", "line 1"),
     ],
@@ -67,7 +68,8 @@ def test_a_bad_config_is_exit_2_with_its_cause(arena, tmp_path, text, words):
         ("", "exactly one of"),
         ("--fixture duel --config x", "exactly one of"),
         ("--fixture dual", 'did you mean "duel"'),
-        ("--fixture duel --set ruleset.max_thrust_acel=1", 'did you mean "max_thrust_accel"'),
+        ("--fixture duel --set ruleset.max_thrust_acel=1", 'did you mean "ruleset.max_thrust_accel"'),
+        ("--fixture duel --set ruleset.zzz=1", 'did you mean "ruleset.'),
         ("--fixture duel --set tick_cap=1", 'did you mean "ruleset.tick_cap"'),
         ("--fixture duel --set ruleset.tick_cap", "ruleset.key=value"),
         ("--fixture duel --set ruleset.tick_cap=many", "whole number"),
@@ -92,7 +94,9 @@ def test_test_checks_the_pins(arena, tmp_path, monkeypatch):
     pins["cases"]["salvo"]["10000"] = "0" * 16
     monkeypatch.setattr(matches, "PINS", tmp_path / "pins.json")
     matches.PINS.write_text(json.dumps(pins))
-    done = arena("test")
+    monkeypatch.setattr(matches, "digests_of", lambda seeds, real=matches.digests_of: real(seeds) | {1: "other"})
+    done = arena("test", "--generated", 3)
+    assert [each.split(":")[0] for each in done.suite["generated"]["faults"]] == ["random_config(1)"] * 2
     assert done.code == 1 and "salvo at 10000" in done.err
     assert [each["name"] for each in done.suite["fixtures"] if each["passed"]] == ["drift", "tumble", "duel", "recon"]
 
@@ -103,6 +107,12 @@ def test_inspect_lists_every_reason(arena, tmp_path):
     (tmp_path / "bad.wat").write_text(f"(module {imports} (memory 1 1 shared) {relaxed})")
     done, words = arena("inspect", "bad.wat"), ["threads", "relaxed", "env.clock", "env.seed", "_io_v1", "_decide_v1"]
     assert done.code == 1 and all(word in reason for word, reason in zip(words, done.suite["reasons"], strict=True))
+    more = '(import "a" "b" (func)) (table 1 externref) (func (export "_initialize") (param i32))'
+    reasons = arena(
+        "inspect", module(tmp_path, "atomic.fence (drop (table.grow (ref.null extern) (i32.const 1)))", more)
+    )
+    words = ["atomics", "externref", "a.b", "_initialize", "table.grow"]
+    assert all(word in reason for word, reason in zip(words, reasons.suite["reasons"], strict=True))
     (tmp_path / "text.wasm").write_text("hello")
     assert [arena("inspect", each).code for each in ("text.wasm", "absent.wasm", module(tmp_path))] == [1, 2, 0]
     assert arena("inspect", SEEKER).suite["instrumented"]["globals"] == [{"index": 0, "type": "i32", "bytes": 4}]

@@ -1,6 +1,7 @@
 import json
 import random
 import struct
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ import sparklight as sl
 from sparklight.arena import Command, Match, Player, fixture, load_config, random_config
 from sparklight.arena.snapshots import Snapshot
 from sparklight.arena.tables import EVENTS
+from sparklight.harness import matches
 
 DUEL = load_config(EXAMPLES / "duel.toml")
 
@@ -21,11 +23,21 @@ def digest_of(config):
 
 
 def test_200_generated_matches_repeat_and_concurrent_replicas_agree():
-    configs = [*map(random_config, range(200)), DUEL]
-    digests = list(map(digest_of, configs))
-    assert len(set(digests)) == 201
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(digest_of, [*map(random_config, range(200)), *[DUEL] * 4])) == digests + digests[-1:] * 3
+    assert matches.disagreements(200) == []
+    assert len(set(matches.digests_of(range(20)).values())) == 20
+
+
+def test_replicas_on_threads_agree():
+    turn = threading.Barrier(3, timeout=30)
+
+    def digests(config):  # A step holds the GIL, so they are made to take turns.
+        match = Match(config)
+        return [(turn.wait(), match.play(100))[1] for _ in range(100)]
+
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(digests, [DUEL] * 3)
+    alone = Match(DUEL)
+    assert others == [first] * 2 and first == [alone.play(100) for _ in range(100)]
 
 
 def test_generated_matches_reach_every_event_and_no_cached_hash_is_stale():

@@ -5,7 +5,7 @@ import pytest
 from arena.arena_support import BOAT, ROOT, SEEKER, entity, match_of, module, thrusting
 
 from sparklight import SparklightError
-from sparklight.arena import Match, MatchConfig, Player, abi
+from sparklight.arena import Match, MatchConfig, Player, abi, wasm
 from sparklight.arena.wasm import inspect_bot
 
 RECURSE = "(func $f (param i32) (if (local.get 0) (then (call $f (i32.sub (local.get 0) (i32.const 1))))))"
@@ -74,15 +74,49 @@ def test_the_stack_ends_at_a_depth_that_follows_from_the_module_alone(tmp_path):
     assert [fault_at(depth) for depth in (2113, 2114)] == [None, "stack"]
 
 
-def test_the_widest_frames_reach_the_counted_limit_before_the_machines(tmp_path):
-    loads = "".join(f"(v128.load offset={k % 128} (local.get 0)) " for k in range(120))
-    wide = f"(func $f (param i32) (result v128) {loads} (call $f (local.get 0)) {'f32x4.add ' * 120})"
+LOADS = "".join(f"(v128.load offset={k} (local.get 0)) " for k in range(120))
+# Each of these blocks merges 200 vectors, at two bytes of code each.
+PAIRS, MERGE = "local.get 1 local.get 2 " * 100, "(br_if 0 (i32.load (local.get 0))) local.get 1 br 0"
+BLOCKS = "".join(
+    f"(local.set 1 (v128.load offset={k} (local.get 0))) (block (result{' v128' * 200}) {PAIRS} {MERGE})"
+    for k in range(12)
+)
+WIDE = {
+    "loads": f"{LOADS} (call $f (local.get 0)) {'f32x4.add ' * 120}",
+    "blocks": f"(local v128 v128) {BLOCKS} (call $f (local.get 0)) {'i8x16.avgr_u ' * 2400}",
+}
+
+
+@pytest.mark.parametrize("name", WIDE)
+def test_the_widest_frames_reach_the_counted_limit_before_the_machines(tmp_path, name):
     notes = []
-    file = module(tmp_path, "(drop (call $f (i32.const 0)))", wide)
+    file = module(tmp_path, "(drop (call $f (i32.const 0)))", f"(func $f (param i32) (result v128) {WIDE[name]})")
     match = Match(MatchConfig([Player(wasm=file)]), notes=lambda *note: notes.append(note[2]))
     thread = threading.Thread(target=match.step)
     thread.start(), thread.join()
-    assert entity(match, "bot")["fault"] == "stack" and "unreachable" in notes[0]
+    assert entity(match, "bot")["fault"] == "stack" and "count as more than" in notes[0]
+
+
+def test_a_traps_note_has_its_cause_and_its_place(tmp_path):
+    notes, more = [], "(func $steer (drop (i32.rem_u (i32.const 1) (i32.load (i32.const 0)))))"
+    Match(MatchConfig([Player(wasm=module(tmp_path, "call $steer", more))]), notes=lambda *n: notes.append(n)).step()
+    assert notes == [(0, "bot", "halted: integer divide by zero, in steer, in function 2")]
+
+
+def test_a_passive_segment_can_be_copied_again_after_a_restore(tmp_path):
+    copy = f"(memory.init 0 (i32.const {abi.DECISION.offsets['send']}) (i32.const 0) (i32.const 5))"
+    match = match_of(Player(wasm=module(tmp_path, copy, '(data "send!")')))
+    match.step()
+    match.restore(match.snapshot())
+    match.step(10)
+    assert match.get("/programs/bot/words/0") == ord("!") and entity(match, "bot")["decisions"] == 2
+
+
+def test_another_wasmtime_is_refused(monkeypatch):
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "30.0.1")
+    monkeypatch.setattr(wasm, "_obstacle", wasm._obstacle.__wrapped__)
+    with pytest.raises(SparklightError, match=r"needs wasmtime 51 \(this is 30.0.1\).*pip install"):
+        inspect_bot(SEEKER, 64)
 
 
 def test_cycles_are_fuel_and_set_the_wait(tmp_path):

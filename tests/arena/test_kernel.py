@@ -120,6 +120,11 @@ def test_cycles_set_the_wait_and_nothing_else(cycles, sleep, wait):
     assert all(entity(slow, "a")[key] == entity(quick, "a")[key] for key in ("position", "heat", "reaction_mass"))
 
 
+def test_no_limit_of_cycles_halts_a_built_in():
+    (match := match_of(at("a", ORIGIN), cycle_limit=5)).step()
+    assert (entity(match, "a")["fault"], entity(match, "a")["last_cycles"]) == (None, 5)
+
+
 def test_a_program_runs_in_order_while_its_pilot_waits():
     program = [Command(ticks=100, thrust=(1, 0, 0)), Command(ticks=50), Command(ticks=100, thrust=(0, 1, 0))]
     match = match_of(at("a", ORIGIN, flown=lambda view: Decision(program, sleep=5000)))

@@ -1,5 +1,6 @@
 import json
 import shutil
+import struct
 from dataclasses import replace
 
 import pytest
@@ -8,9 +9,11 @@ from cli.cli_support import python
 
 import sparklight as sl
 from sparklight.arena import Command, Match, Player, fixture, load_config, replays, tapes
+from sparklight.arena.snapshots import Snapshot
 from sparklight.harness.check import check
 from sparklight.harness.diff import diff
 from sparklight.storage import container
+from sparklight.storage.recording import Recording
 
 
 @pytest.fixture(scope="module")
@@ -28,18 +31,21 @@ def saved(match, ticks, file):
     return file
 
 
-def test_it_verifies_elsewhere_with_no_modules_and_no_wasmtime(duel, tmp_path):
-    shutil.copy(duel[2], tmp_path)
-    script = "import sys\nsys.modules['wasmtime'] = None\nfrom sparklight.cli import main\nmain()"
-    done = python(tmp_path, "-c", script, "replay", "duel.replay", "--verify")
-    assert (done.code, done.suite["chain_digest"]) == (0, duel[1])
-    assert [each["proven"] for each in done.suite["result"]["players"]] == [False, False]
-    done = python(tmp_path, "-c", script, "replay", "duel.replay", "--module", str(SEEKER))
-    assert done.code == 2 and "sparklight[arena]" in done.err
+WITH_NO_PACKAGES = """import sparklight as sl
+print(sl.verify_replay("duel.replay").chain_digest)
+sl.verify_replay(sl.Replay("duel.replay", modules=["seeker.wasm"]))
+"""
 
 
-def test_modules_are_proven_and_a_stranger_is_refused(duel, tmp_path):
-    done = python(tmp_path, "-m", "sparklight", "replay", str(duel[2]), "--verify", "--module", str(BOAT))
+def test_it_verifies_elsewhere_with_the_standard_library_alone(duel, tmp_path):
+    for file in (duel[2], SEEKER):
+        shutil.copy(file, tmp_path)
+    done = python(tmp_path, "-S", "-c", WITH_NO_PACKAGES)
+    assert done.out.strip() == duel[1] and "needs wasmtime" in done.err and "sparklight[arena]" in done.err, done.err
+
+
+def test_modules_are_proven_and_a_stranger_is_refused(cli, duel, tmp_path):
+    done = cli("replay", str(duel[2]), "--verify", "--module", str(BOAT))
     assert (done.code, [each["proven"] for each in done.suite["result"]["players"]]) == (0, [False, True])
     with pytest.raises(sl.SparklightError, match="holds no module of this match"):
         sl.verify_replay(sl.Replay(duel[2], modules=[module(tmp_path)]))
@@ -64,13 +70,17 @@ def test_a_host_that_flew_for_a_bot_is_found_out_by_its_module(tmp_path):
     assert "did not make the recorded decision" in sl.verify_replay(sl.Replay(file, modules=[honest])).divergence.note
 
 
-def rewritten(file, change):
-    (_, manifest), *blocks = container.read_blocks(file, container.REPLAY)
-    content, sealer = json.loads(container.inflated(manifest)), container.Sealer(container.REPLAY)
-    change(content["game"]["setup"])
-    blocks.insert(0, (container.MANIFEST, container.deflated(container.to_json(content))))
+def sealed(file, blocks):
+    sealer = container.Sealer(container.REPLAY)
     file.write_bytes(container.REPLAY.first_line + b"".join(sealer.block(*each) for each in blocks))
     return file
+
+
+def rewritten(file, change, **keys):
+    (_, manifest), *blocks = container.read_blocks(file, container.REPLAY)
+    content = json.loads(container.inflated(manifest))
+    change(content["game"]["setup"])
+    return sealed(file, [(container.MANIFEST, container.deflated(container.to_json(content | keys))), *blocks])
 
 
 def with_word(word, value):
@@ -103,6 +113,9 @@ def test_one_changed_count_of_cycles_shows_at_the_next_hash(short):
         lambda setup: setup.update(abi=2),
         lambda setup: setup["players"][0].update(builtin="rogue"),
         lambda setup: setup["players"][0].update(start=5),
+        lambda setup: setup["players"][0].update(name=None),
+        lambda setup: setup["players"][0].update(builtin="idle", wasm="seeker.wasm", sha256="0" * 64),
+        lambda setup: setup["players"][0].pop("python"),
         lambda setup: setup["ruleset"].update(scan_ticks=0),
         lambda setup: setup.clear(),
     ],
@@ -110,6 +123,51 @@ def test_one_changed_count_of_cycles_shows_at_the_next_hash(short):
 def test_a_malformed_replay_is_refused(short, change):
     with pytest.raises(sl.SparklightError, match="E_REPLAY_FILE"):
         sl.verify_replay(rewritten(short, change))
+
+
+def test_a_replay_that_is_cut_or_begins_at_a_state_of_its_own_is_refused(short):
+    whole = short.read_bytes()
+    short.write_bytes(whole[:-30])
+    with pytest.raises(sl.SparklightError, match="is cut short, at frame 400"):
+        sl.Replay(short)
+    short.write_bytes(whole)
+    with pytest.raises(sl.SparklightError, match="not a run from the start"):
+        sl.Replay(rewritten(short, len, is_from_start=False))
+
+
+def test_a_host_cannot_take_a_match_back(short):
+    replay = sl.Replay(short)
+    with Recording(replay.start(), short, replay.game, replay.settings, True) as recording:
+        recording.simulation.step(100)
+        recording.simulation.restore((replay.seek(300).snapshot(), None))
+    with pytest.raises(sl.SparklightError, match="no edits and no restores"):
+        sl.verify_replay(short)
+
+
+@pytest.mark.parametrize("part", ["tables", "memories"])
+def test_a_doctored_keyframe_is_found_out(tmp_path, monkeypatch, part):
+    def doctored(match):
+        state = Snapshot.from_bytes(Match.snapshot(match))
+        if match.frame == 200 and part == "tables":
+            state.tables[2] = state.tables[2].replace(struct.pack("<d", 100), struct.pack("<d", 1))
+        elif match.frame == 200:
+            state.memories[0] = state.memories[0][:-1] + b"x"
+        return bytes(state)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(replays, "KEYFRAME_EVERY", 200)
+        patch.setattr(replays.Playback, "snapshot", doctored)
+        file = saved(match_of(Player(wasm=SEEKER)), 300, tmp_path / "a.replay")
+    alone, proven = (sl.verify_replay(sl.Replay(file, modules=each), out=tmp_path) for each in ([], [SEEKER]))
+    assert alone.passed == (part == "memories") and "frame 200: its keyframe holds another" in str(proven.divergence)
+
+
+def test_the_report_says_who_flew_and_under_which_rules(cli, tmp_path):
+    saved(match_of(at("seeker", (9, 0, 0)), ship_hull=5), 10, tmp_path / "a.replay")
+    done = cli("replay", "a.replay", "--verify")
+    assert "seed 1, with ship_hull=5.0" in done.err and done.suite["manifest"]["ruleset"]["ship_hull"] == 5
+    assert "seeker, from a start of its own: the built-in idle made these decisions" in done.err
+    assert cli("replay", "a.replay", "--update").code == 2
 
 
 def test_programs_of_every_length_survive_the_tape(tmp_path):

@@ -1,6 +1,7 @@
 """The host of WebAssembly bots."""
 
 import os
+from functools import cache
 from typing import TYPE_CHECKING
 
 from sparklight.errors import SparklightError
@@ -10,16 +11,29 @@ from sparklight.world.arguments import absolute
 if TYPE_CHECKING:
     from sparklight.arena.wasm.verdicts import Bot
 
+WASMTIME_VERSION = "51"  # Another may count cycles otherwise, and has other private names.
+
+
+@cache
+def _obstacle() -> str | None:
+    from importlib.metadata import version
+
+    try:
+        import wasmtime  # noqa: F401
+
+        found = version("wasmtime")
+    except (ImportError, OSError, RuntimeError) as error:
+        return str(error)
+    return None if found.partition(".")[0] == WASMTIME_VERSION else f"this is {found}"
+
 
 def inspect_bot(path: str | os.PathLike[str], memory_pages: int) -> "Bot":
     """Of a module, or of its text in a `.wat` file. It runs none of the bot's code."""
     file = absolute(path)
     data = read_bytes(file, "E_MATCH_IO")
-    try:
-        import wasmtime  # noqa: F401
-    except (ImportError, OSError, RuntimeError) as error:
-        message = f"{file} needs wasmtime ({error}); install it with: pip install 'sparklight[arena]'"
-        raise SparklightError("E_BOT", message) from None
+    if obstacle := _obstacle():
+        advice = f'install the extra "sparklight[arena]", or run: pip install "wasmtime=={WASMTIME_VERSION}.*"'
+        raise SparklightError("E_BOT", f"{file} needs wasmtime {WASMTIME_VERSION} ({obstacle}); {advice}")
     from sparklight.arena.wasm.verdicts import judge
 
     return judge(data, file.suffix.lower() == ".wat", memory_pages)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 HEADER = b"\0asm\1\0\0\0"
-TYPES, IMPORTS, FUNCTIONS, TABLES, MEMORIES, GLOBALS, EXPORTS, CODE = 1, 2, 3, 4, 5, 6, 7, 10
-SECTION_ORDER = (1, 2, 3, 4, 5, 13, 6, 7, 8, 9, 12, 10, 11)
+CUSTOM, TYPES, IMPORTS, FUNCTIONS, TABLES, MEMORIES, GLOBALS, EXPORTS, CODE = 0, 1, 2, 3, 4, 5, 6, 7, 10
+SECTION_ORDER = (1, 2, 3, 4, 5, 13, 6, 7, 8, 9, 12, 10, 11, CUSTOM)
 FUNCTION, TABLE, MEMORY, GLOBAL = range(4)
 I32, END, CALL, CALL_INDIRECT = 0x7F, 0x0B, 0x10, 0x11
 NUMBER_TYPES = {I32: ("i32", 4), 0x7E: ("i64", 8), 0x7D: ("f32", 4), 0x7C: ("f64", 8), 0x7B: ("v128", 16)}
-MISC, SIMD = 0xFC << 16, 0xFD << 16
+BLOCKS = (0x02, 0x03, 0x04)
+MISC, SIMD, ATOMIC = 0xFC << 16, 0xFD << 16, 0xFE << 16
 
 _Item = TypeVar("_Item")
 
@@ -21,8 +22,8 @@ def _span(first: int, last: int, value: tuple[int, int]) -> dict[int, tuple[int,
 # What follows each opcode: so many variable-length numbers, and then so many bytes.
 _OPERANDS = {
     **dict.fromkeys((0x00, 0x01, 0x05, END, 0x0F, 0x1A, 0x1B, 0xD1), (0, 0)),
-    **dict.fromkeys((0x02, 0x03, 0x04, 0x0C, 0x0D, CALL, 0xD0, 0xD2), (1, 0)),
-    **{CALL_INDIRECT: (2, 0), 0x1C: (2, 0), 0x43: (0, 4), 0x44: (0, 8)},
+    **dict.fromkeys((*BLOCKS, 0x0C, 0x0D, CALL, 0x12, 0xD0, 0xD2), (1, 0)),
+    **{CALL_INDIRECT: (2, 0), 0x13: (2, 0), 0x1C: (2, 0), 0x43: (0, 4), 0x44: (0, 8)},
     **_span(0x20, 0x26, (1, 0)),
     **_span(0x28, 0x3E, (2, 0)),
     **_span(0x3F, 0x42, (1, 0)),
@@ -36,6 +37,8 @@ _OPERANDS = {
     **_span(SIMD + 21, SIMD + 34, (0, 1)),
     **_span(SIMD + 84, SIMD + 91, (2, 1)),
     **_span(SIMD + 92, SIMD + 93, (2, 0)),
+    **_span(ATOMIC, ATOMIC + 0x4E, (2, 0)),
+    ATOMIC + 3: (0, 1),
 }
 
 
@@ -100,14 +103,15 @@ class Reader:
             raise ValueError("a type is no function's")
         return Signature(self.many(Reader.value_type), self.many(Reader.value_type))
 
-    def imported(self) -> str:
+    def imported(self) -> tuple[str, int]:
+        """Its name and its kind."""
         name, kind = f"{self.name()}.{self.name()}", self.byte()
         if kind in (TABLE, GLOBAL):
             self.value_type()
         if kind > GLOBAL:
             self.byte()
         self.least_size() if kind in (TABLE, MEMORY) else self.number()
-        return name
+        return name, kind
 
     def export(self) -> Export:
         return Export(self.name(), self.byte(), self.number())
@@ -121,7 +125,7 @@ class Reader:
 
     def instruction(self) -> int:
         opcode = self.byte()
-        if opcode in (0xFC, 0xFD):
+        if opcode in (0xFC, 0xFD, 0xFE):
             opcode = opcode << 16 | self.number()
         if opcode != 0x0E and opcode not in _OPERANDS:
             raise ValueError(f"it has the unknown instruction {opcode:#x}")

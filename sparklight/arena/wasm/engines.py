@@ -18,6 +18,7 @@ FORBIDDEN = {
     "tail calls": ("wasm_tail_call",),
     "exceptions": ("wasm_exceptions",),
     "garbage collection (GC) or typed function references": ("wasm_gc", "wasm_function_references"),
+    "externref or other collected references": ("gc_support",),
     "wide arithmetic": ("wasm_wide_arithmetic",),
     "custom page sizes": ("wasm_custom_page_sizes",),
 }
@@ -29,7 +30,6 @@ def engine_without(*features: str) -> wasmtime.Engine:
     for feature, switches in FORBIDDEN.items():
         for switch in switches:
             setattr(config, switch, feature not in features)
-    config.gc_support = len(features) < len(FORBIDDEN)  # Without it, there is no `externref` either.
     config.wasm_stack_switching = config.wasm_component_model = False
     ffi.wasmtime_config_wasm_compact_imports_set(config.ptr(), False)  # type: ignore[attr-defined]
     config.consume_fuel = config.cranelift_nan_canonicalization = True

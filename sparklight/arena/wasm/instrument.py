@@ -35,24 +35,27 @@ class Body(NamedTuple):
     code: bytes
     local_count: int
     calls: list[tuple[int, int]]  # Where each begins and ends.
+    typed_blocks: int  # Those whose type is a function's, and which can so make many values at once.
     opcodes: set[int]
 
 
 def read_body(code: bytes) -> Body:
-    reader, calls, opcodes = Reader(code), [], set()
+    reader, calls, typed_blocks, opcodes = Reader(code), [], 0, set()
     local_count = sum(reader.many(lambda each: (each.number(), each.value_type())[0]))
     while (start := reader.at) < len(code):
         opcodes.add(opcode := reader.instruction())
         if opcode in (binary.CALL, binary.CALL_INDIRECT):
             calls.append((start, reader.at))
-    return Body(code, local_count, calls, opcodes)
+        elif opcode in binary.BLOCKS:
+            typed_blocks += code[start + 1] not in (0x40, *binary.NUMBER_TYPES)
+    return Body(code, local_count, calls, typed_blocks, opcodes)
 
 
 class Parts:
-    """A module's sections, read at first use. Custom ones, such as debugging information, are dropped."""
+    """A module's sections, read at first use. Of custom ones, only the names are kept, for the notes of traps."""
 
     def __init__(self, module: bytes) -> None:
-        self.sections = {number: content for number, content in binary.sections(module) if number}
+        self.sections = {k: each for k, each in binary.sections(module) if k or each.startswith(sized(b"name"))}
 
     def items(self, section: int, read: Callable[[Reader], _Item]) -> list[_Item]:
         return Reader(self.sections.get(section, b"\0")).many(read)
@@ -80,14 +83,15 @@ class Parts:
 
     @cached_property
     def frames(self) -> list[int]:
-        """Bytes for each function: 16 for a variable or a call's result, and 2 for a byte of code."""
-        most_results = max((len(each.results) for each in self.types), default=0)
-        return [
-            64
-            + 16 * (len(signature.parameters) + body.local_count + most_results * len(body.calls))
-            + 2 * len(body.code)
-            for signature, body in zip(self.signatures, self.bodies, strict=True)
-        ]
+        """Bytes for each function: 16 for a variable or for what a call or a block can make, and 2 for a byte of code."""
+        results = max((len(each.results) for each in self.types), default=0)
+        parameters = max((len(each.parameters) for each in self.types), default=0)
+
+        def frame(signature: Signature, body: Body) -> int:
+            made = results * len(body.calls) + (parameters + results) * body.typed_blocks
+            return 64 + 16 * (len(signature.parameters) + body.local_count + made) + 2 * len(body.code)
+
+        return [frame(*each) for each in zip(self.signatures, self.bodies, strict=True)]
 
 
 def _guarded(body: Body, frame: int, budget: int) -> Iterator[bytes]:

@@ -18,7 +18,8 @@ from sparklight.arena.wasm.verdicts import INITIALIZE_EXPORT, Bot
 from sparklight.errors import SparklightError
 
 ffi: Any = _ffi
-_PAGE = 1 << 16
+_PAGE, _MOST_CALLERS = 1 << 16, 5
+_FAULTS: dict[Any, str] = {wasmtime.TrapCode.OUT_OF_FUEL: "cycles", wasmtime.TrapCode.STACK_OVERFLOW: "stack"}
 
 
 def _address(pointer: Any) -> int:
@@ -67,12 +68,14 @@ class WasmPilot(FastPilot):
     def _fault(self, error: Exception) -> int:
         if not isinstance(error, wasmtime.Trap):  # The machine's failing, such as a lack of memory, and not the bot's.
             raise SparklightError("E_BOT", f"wasmtime cannot run a bot: {engines.brief(error)}")
-        if self._tell:
-            self._tell(engines.brief(error))
+        cause = error.message.rpartition("wasm trap: ")[2].strip()
+        fault = _FAULTS.get(error.trap_code, "trap")
         if self._exports is not None and self._exports[instrument.STACK_EXPORT].value(self._store) < 0:
-            return FAULTS.index("stack")
-        known = {wasmtime.TrapCode.OUT_OF_FUEL: "cycles", wasmtime.TrapCode.STACK_OVERFLOW: "stack"}
-        return FAULTS.index(known.get(error.trap_code, "trap"))  # type: ignore[arg-type]
+            fault, cause = "stack", f"its calls count as more than {engines.STACK_BYTES:,} bytes of stack"
+        if self._tell:
+            places = (each.func_name or f"function {each.func_index}" for each in error.frames[:_MOST_CALLERS])
+            self._tell(", in ".join([f"halted: {cause}", *(each[: abi.MOST_NOTE_BYTES] for each in places)]))
+        return FAULTS.index(fault)
 
     def note(self, address: int, length: int) -> None:
         if self._tell and address < (size := self._memory.data_len(self._store)):

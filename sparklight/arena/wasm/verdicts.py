@@ -83,14 +83,13 @@ def _features(module: bytes) -> Iterator[str]:
         return
     if invalid := engines.objection(engines.engine_without(), module):
         yield f"it is not valid WebAssembly: {invalid}"
-    elif used := [each for each in engines.FORBIDDEN if engines.objection(engines.engine_without(each), module)]:
-        yield from (f"it uses {feature}, which bots may not" for feature in used)
-    else:
-        yield f"it uses externref or another feature that bots may not: {objection}"
+        return
+    used = [each for each in engines.FORBIDDEN if engines.objection(engines.engine_without(each), module)]
+    yield from (f"it uses {feature}, which bots may not" for feature in used or [f"a later feature ({objection})"])
 
 
 def _imports(parts: Parts) -> Iterator[str]:
-    for name in parts.items(binary.IMPORTS, Reader.imported):
+    for name, _ in parts.items(binary.IMPORTS, Reader.imported):
         hint = "; build for wasm32-unknown-unknown, with no WASI" if name.startswith("wasi") else ""
         yield f"it imports {name}, and the ABI has no imports{hint}"
 
@@ -102,9 +101,9 @@ def _exports(parts: Parts) -> Iterator[str]:
     for name, (_, words) in _SIGNATURES.items():
         if name not in functions and name != INITIALIZE_EXPORT:
             yield f"it does not export the function {name}, which {words}"
+    first_own = sum(kind == binary.FUNCTION for _, kind in parts.items(binary.IMPORTS, Reader.imported))
     for name, (signature, words) in _SIGNATURES.items():
-        is_checked = name in functions and not parts.items(binary.IMPORTS, Reader.imported)
-        if is_checked and parts.signatures[functions[name]] != signature:
+        if functions.get(name, -1) >= first_own and parts.signatures[functions[name] - first_own] != signature:
             yield f"its export {name} must be a function that {words}"
 
 

@@ -55,7 +55,7 @@ class Playback(Match):
         return {**self._manifest}
 
     def summary(self) -> Json:
-        """For `sparklight replay`. A player is `proven` if its pilot ran again, and made each recorded decision so far."""
+        """For `sparklight replay`. A player is `proven` if its pilot ran again, and made each decision so far."""
         result, rules, defaults = asdict(self.result()), asdict(self.config.ruleset), asdict(Ruleset())
         changed = ", ".join(f"{key}={value}" for key, value in rules.items() if value != defaults[key])
         account = [str(self.result()), f"seed {self.config.seed}, {f'with {changed}' if changed else 'default rules'}"]

@@ -108,11 +108,9 @@ def test_inspect_lists_every_reason(arena, tmp_path):
     done, words = arena("inspect", "bad.wat"), ["threads", "relaxed", "env.clock", "env.seed", "_io_v1", "_decide_v1"]
     assert done.code == 1 and all(word in reason for word, reason in zip(words, done.suite["reasons"], strict=True))
     more = '(import "a" "b" (func)) (table 1 externref) (func (export "_initialize") (param i32))'
-    reasons = arena(
-        "inspect", module(tmp_path, "atomic.fence (drop (table.grow (ref.null extern) (i32.const 1)))", more)
-    )
+    file = module(tmp_path, "atomic.fence (drop (table.grow (ref.null extern) (i32.const 1)))", more)
     words = ["atomics", "externref", "a.b", "_initialize", "table.grow"]
-    assert all(word in reason for word, reason in zip(words, reasons.suite["reasons"], strict=True))
+    assert all(word in reason for word, reason in zip(words, arena("inspect", file).suite["reasons"], strict=True))
     (tmp_path / "text.wasm").write_text("hello")
     assert [arena("inspect", each).code for each in ("text.wasm", "absent.wasm", module(tmp_path))] == [1, 2, 0]
     assert arena("inspect", SEEKER).suite["instrumented"]["globals"] == [{"index": 0, "type": "i32", "bytes": 4}]

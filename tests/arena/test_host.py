@@ -74,23 +74,17 @@ def test_the_stack_ends_at_a_depth_that_follows_from_the_module_alone(tmp_path):
     assert [fault_at(depth) for depth in (2113, 2114)] == [None, "stack"]
 
 
-LOADS = "".join(f"(v128.load offset={k} (local.get 0)) " for k in range(120))
-# Each of these blocks merges 200 vectors, at two bytes of code each.
-PAIRS, MERGE = "local.get 1 local.get 2 " * 100, "(br_if 0 (i32.load (local.get 0))) local.get 1 br 0"
-BLOCKS = "".join(
-    f"(local.set 1 (v128.load offset={k} (local.get 0))) (block (result{' v128' * 200}) {PAIRS} {MERGE})"
-    for k in range(12)
-)
-WIDE = {
-    "loads": f"{LOADS} (call $f (local.get 0)) {'f32x4.add ' * 120}",
-    "blocks": f"(local v128 v128) {BLOCKS} (call $f (local.get 0)) {'i8x16.avgr_u ' * 2400}",
-}
+def test_a_frame_counts_the_vectors_that_blocks_can_merge(tmp_path):
+    block = f"(block (result{' v128' * 200}) {'local.get 0 ' * 200})"
+    file = module(tmp_path, f"(local v128) {block * 12} unreachable")
+    assert inspect_bot(file, 64).instrumented["largest_frame"] > 12 * 200 * 16
 
 
-@pytest.mark.parametrize("name", WIDE)
-def test_the_widest_frames_reach_the_counted_limit_before_the_machines(tmp_path, name):
+def test_the_widest_frames_reach_the_counted_limit_before_the_machines(tmp_path):
+    loads = "".join(f"(v128.load offset={k % 128} (local.get 0)) " for k in range(120))
+    wide = f"(func $f (param i32) (result v128) {loads} (call $f (local.get 0)) {'f32x4.add ' * 120})"
     notes = []
-    file = module(tmp_path, "(drop (call $f (i32.const 0)))", f"(func $f (param i32) (result v128) {WIDE[name]})")
+    file = module(tmp_path, "(drop (call $f (i32.const 0)))", wide)
     match = Match(MatchConfig([Player(wasm=file)]), notes=lambda *note: notes.append(note[2]))
     thread = threading.Thread(target=match.step)
     thread.start(), thread.join()

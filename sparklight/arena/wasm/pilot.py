@@ -1,4 +1,4 @@
-"""One instance of a bot. The kernel calls it through wasmtime's C API, for which this uses the package's private names."""
+"""One instance of a bot. The kernel calls it through wasmtime's C API, found by the package's private names."""
 
 import ctypes
 from collections.abc import Callable

@@ -35,8 +35,8 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
 
     With a port, other programs play it, as with `sparklight serve`. With --host or --join, it is a match.
 
-    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the bridge's port is in use.
-    2: bad input, no display, or a port that a match cannot have.
+    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the bridge's port is in
+    use. 2: bad input, no display, or a port that a match cannot have.
     """
 
     def work(account: "Account", streams: Any) -> tuple[Any, int]:
@@ -51,6 +51,8 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
         match = take_match(flags)
         settings = Settings(**flags, debug=True, say=account.say)
         with launch.alone():
+            if not match and port is None and (watched := launch.watch_own_kind(path, settings)):
+                return {"passed": True, **watched, "error": None}, 0
             show = launch.load(path, settings)
             if match:
                 session = match.open(show, settings, port, streams.text_output())

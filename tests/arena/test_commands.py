@@ -54,10 +54,12 @@ def test_flags_win_over_the_file(arena, tmp_path):
         (TWO + 'name = "a\\nb"', "one line"),
         (TWO + "team = 1.5", "team must be"),
         ("seed = = 1", "line 1"),
+        ("\nseed =\xa01", r"seed =\xa01"),
+        ("seed = ", "end of document"),
     ],
 )
 def test_a_bad_config_is_exit_2_with_its_cause(arena, tmp_path, text, words):
-    (tmp_path / "match.toml").write_text(text)
+    (tmp_path / "match.toml").write_text(text, "utf-8")
     done = arena("run", "--config", "match.toml")
     assert done.code == 2 and words in done.err and done.suite["error"]["code"].startswith("E_MATCH_")
 

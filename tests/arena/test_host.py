@@ -2,7 +2,7 @@ import re
 import threading
 
 import pytest
-from arena.arena_support import BOAT, ROOT, SEEKER, entity, match_of, module, thrusting
+from arena.arena_support import BOAT, ROOT, SEEKER, entity, events_of, match_of, module, thrusting
 
 from sparklight import SparklightError
 from sparklight.arena import Match, MatchConfig, Player, abi, wasm
@@ -211,6 +211,12 @@ def test_the_seeker_wins(enemy):
         match = match_of(*[Player(wasm=SEEKER), Player(builtin=enemy)][:: (-1) ** seed], seed=seed)
         match.play()
         assert match.result().winners == ["seeker"]
+
+
+def test_the_seeker_shoots_missiles_down():
+    match = match_of(Player(wasm=SEEKER), Player(wasm=BOAT))
+    fates = [each.kind for each in events_of(match, 20_000) if "#" in (each.target or "")]
+    assert sorted(fates) == ["destroyed"] * 6 + ["launched"] * 6
 
 
 def test_the_boats_missiles_find_a_target_and_a_gunner_needs_its_pings():

@@ -10,6 +10,7 @@ from cli.cli_support import python
 import sparklight as sl
 from sparklight.arena import Command, Match, Player, fixture, load_config, replays, tapes
 from sparklight.arena.snapshots import Snapshot
+from sparklight.harness import find_cases, run_case
 from sparklight.harness.check import check
 from sparklight.harness.diff import diff
 from sparklight.storage import container
@@ -188,16 +189,22 @@ def test_diff_names_the_field(tmp_path):
     assert (first.frame, first.path, first.a, first.b) == (200, "/programs/a/steps/0/thrust/0", 0, 100)
 
 
-def test_run_and_check_take_replays_and_scenarios(tmp_path):
-    saved(Match(fixture("duel"), keep_decisions=True), 120, tmp_path / "a.replay")
-    source = "from sparklight.arena import *\ndef make(seed):\n"
-    source += f"    return Match(MatchConfig([Player(wasm={str(SEEKER)!r}), Player(builtin='pinger')], seed))\n"
-    (tmp_path / "arena_game.py").write_text(source)
-    that = [{"kind": "world", "path": "/entities/seeker/decisions", "op": "eq", "value": 6}, {"kind": "no_errors"}]
-    steps = [{"do": "advance", "seconds": 0.06}, {"do": "assert", "that": that}]
-    scenario = {"version": 1, "name": "bots", "simulation": "arena_game.py:make", "steps": steps}
-    (tmp_path / "bots.scenario.json").write_text(json.dumps(scenario))
-    suite = sl.run_suite(tmp_path, out=tmp_path / "out")
+def test_the_examples_replay_is_what_the_bots_do_on_this_machine():
+    replay = sl.Replay(EXAMPLES / "duel.replay", modules=[SEEKER, BOAT])
+    verification = sl.verify_replay(replay)
+    assert verification.passed and verification.chain_digest == Match(load_config(EXAMPLES / "duel.toml")).play()
+
+
+def test_a_replay_does_not_tell_where_it_was_written(tmp_path):
+    first, second = (saved(match_of(Player(wasm=SEEKER)), 50, tmp_path / each / "a.replay") for each in "ab")
+    assert first.read_bytes() == second.read_bytes()
+
+
+def test_run_check_and_digest_take_a_match(tmp_path):
+    file = saved(Match(fixture("duel"), keep_decisions=True), 120, tmp_path / "a.replay")
+    suite = sl.run_suite([file, EXAMPLES / "seeker.scenario.json"], out=tmp_path / "out")
     assert suite.passed and suite.total == 2
-    report = check(tmp_path, modes=["rollback"], out=tmp_path / "out")
+    [case] = find_cases(["scenario/*"], scenarios=[EXAMPLES])
+    assert run_case(case).chain == suite.scenarios[1].chain_digest
+    report = check([file, EXAMPLES / "seeker.scenario.json"], modes=["rollback"], frames=40, out=tmp_path / "out")
     assert report["passed"] and [each["skipped"] for each in report["scenarios"]] == [[], []]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any, NoReturn
-from unicodedata import category
 
 from sparklight._state.problems import shown, unknown
 from sparklight.arena.abi import MOST_ARGS
@@ -19,10 +18,6 @@ _MOST_MAGNITUDE, _MOST_NAME = 1e7, 60
 
 def refuse(message: str) -> NoReturn:
     raise SparklightError("E_BAD_VALUE", message)
-
-
-def _as_name(text: str) -> str:
-    return "".join("-" if each == "#" or category(each) in ("Cc", "Cs", "Zl", "Zp") else each for each in text)
 
 
 def _numbers(name: str, values: Any, least: int, most: int) -> tuple[float, ...]:
@@ -75,8 +70,8 @@ class Player:
             refuse("python must be a class with a `decide` method")
         if self.name is not None and not (isinstance(self.name, str) and 0 < len(self.name) <= _MOST_NAME):
             refuse(f"name must be text of 1 to {_MOST_NAME} characters, and not {shown(self.name)}")
-        if self.name and self.name != _as_name(self.name):
-            refuse(f"name must be one line, with no # (which marks a missile), unlike {shown(self.name)}")
+        if "#" in (self.name or ""):
+            refuse(f"name may not have a #, which marks a missile, unlike {shown(self.name)}")
         if isinstance(self.team, bool) or not isinstance(self.team, int | str | None):
             refuse(f"team must be a whole number or a name, and not {shown(self.team)}")
         if not isinstance(self.start, Start):
@@ -94,8 +89,8 @@ class Player:
         return _numbers("args", list({**defaults, **self.args}.values()), 0, MOST_ARGS)
 
     def _wanted_name(self) -> str:
-        own = getattr(self.python, "__name__", Path(self.wasm or "").stem)
-        return _as_name(self.name or self.builtin or own or "bot")[: _MOST_NAME - 2]
+        file = Path(self.wasm or "").stem.replace("#", "-")
+        return (self.name or self.builtin or getattr(self.python, "__name__", file) or "bot")[: _MOST_NAME - 2]
 
 
 @dataclass(frozen=True)

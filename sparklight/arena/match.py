@@ -4,6 +4,7 @@ import os
 from array import array
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from sparklight._dmath.float_mode import DefaultFloatMode
@@ -41,8 +42,7 @@ class Match:
         if not isinstance(config, MatchConfig):
             refuse(f"a Match is made from a MatchConfig, such as load_config gives, and not from {shown(config)}")
         self.config, self._names, self._crews = config, config.names, self._crews_of(config)
-        tell = notes and (lambda entity, text: notes(self.tick, self._reading().names[entity], text))
-        self._hire, self._banked = Hiring(config, self._crews, tell), 0
+        self._hire, self._banked = Hiring(config, self._crews, notes and partial(self._tell, notes)), 0
         self._kernel = Kernel(tables.EXACT_RULES.pack(asdict(config.ruleset)), config.seed, self._hire)
         with DefaultFloatMode():
             poses = list(starts.poses(config))
@@ -53,6 +53,9 @@ class Match:
 
     def _crews_of(self, config: MatchConfig) -> list[Crew]:
         return [Crew.of(player, config) for player in config.players]
+
+    def _tell(self, notes: Callable[[int, str, str], object], entity: int, text: str) -> None:
+        notes(self.tick, self._reading().names[entity], text)
 
     def __repr__(self) -> str:
         return f"<Match of {', '.join(self._names)} at tick {self.tick}>"

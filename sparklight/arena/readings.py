@@ -116,7 +116,7 @@ class Reading:
         return Event(frame, kind, target, fields | ({_AMOUNTS[kind]: row["amount"]} if kind in _AMOUNTS else {}))
 
     def result(self) -> Result:
-        [clock], entities, players = self.rows("clock"), self.entities(), []
+        [clock], entities, players = self.rows("clock"), self.entities(), list[Json]()
         for index, name in enumerate(self._players):
             ship, own = entities[name], {key: row for key, row in entities.items() if row["player"] == index}
             player = {"name": name} | {key: ship[key] for key in ("team", "alive", "hull", "rounds", "missiles")}

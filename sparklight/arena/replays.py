@@ -64,8 +64,8 @@ class Playback(Match):
             player |= pilot | {"proven": bool(crew.builtin or crew.bot)}
             proof = "made these decisions" if player["proven"] else "was not run; its decisions are taken as recorded"
             place = "" if self.config.players[index].start == Start() else ", from a start of its own"
-            account.append(printable(f"{player['name']}{place}: {_PILOTS[tuple(pilot)].format(**pilot)} {proof}"))
-        return {"result": result, "manifest": self.manifest(), "account": account}
+            account.append(f"{player['name']}{place}: {_PILOTS[tuple(pilot)].format(**pilot)} {proof}")
+        return {"result": result, "manifest": self.manifest(), "account": list(map(printable, account))}
 
 
 def save_replay(match: Match, path: str | os.PathLike[str]) -> None:

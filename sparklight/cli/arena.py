@@ -10,6 +10,7 @@ import click
 from sparklight.cli import arena_bots, arena_ladder, arena_view
 from sparklight.cli.reporting import SEED, counted, json_flag, report
 from sparklight.errors import SparklightError
+from sparklight.textfile import printable
 
 if TYPE_CHECKING:
     from sparklight.arena import MatchConfig, Result
@@ -48,13 +49,13 @@ def _config_of(config: str | None, fixture: str | None, seed: int | None, settin
 
 
 def _tell(account: "Account", result: "Result") -> None:
-    account.say(str(result))
+    lines = [str(result)]
     for player in result.players:
         hull = f"hull {player['hull']:.1f}" if player["alive"] else "destroyed"
         cycles = f"{player['cycles'] // max(player['decisions'], 1):,} cycles each"
-        account.say(f"  {player['name']}: {hull}, {counted(player['decisions'], 'decision')}, {cycles}")
-        for fault in player["faults"]:
-            account.say(f"    {fault}")
+        lines.append(f"  {player['name']}: {hull}, {counted(player['decisions'], 'decision')}, {cycles}")
+        lines += [f"    {fault}" for fault in player["faults"]]
+    account.say("\n".join(map(printable, lines)))
 
 
 @command.command("run")
@@ -70,7 +71,6 @@ def run(ticks: int | None, out: str | None, notes: bool, always_json: bool, **ch
 
     def work(account: "Account", _: Any) -> tuple[Any, int]:
         from sparklight.arena import Match
-        from sparklight.textfile import printable
         from sparklight.world.arguments import absolute
 
         latest: dict[str, str] = {}

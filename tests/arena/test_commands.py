@@ -51,7 +51,6 @@ def test_flags_win_over_the_file(arena, tmp_path):
         (TWO + 'args = ["x"]', "must hold numbers"),
         (TWO + "start = { position = [1, 2] }", "3 numbers"),
         (TWO + "start = { facing = [0, 0, 0] }", "not zero"),
-        (TWO + 'name = "a\\nb"', "one line"),
         (TWO + "team = 1.5", "team must be"),
         ("seed = = 1", "line 1"),
         ("\nseed =\xa01", r"seed =\xa01"),
@@ -81,6 +80,11 @@ def test_a_bad_config_is_exit_2_with_its_cause(arena, tmp_path, text, words):
 def test_bad_flags_are_exit_2_with_their_cause(arena, flags, words):
     done = arena("run", *flags.split())
     assert done.code == 2 and words in done.err
+
+
+def test_a_name_cannot_forge_a_line_of_the_account(arena, tmp_path):
+    (tmp_path / "a.toml").write_text(TWO + 'name = "x\\nWon by x"')
+    assert "\nWon by x" not in arena("run", "--config", "a.toml").err
 
 
 def test_bench_begins_a_short_match_again(arena):

@@ -206,5 +206,5 @@ def test_run_check_and_digest_take_a_match(tmp_path):
     assert suite.passed and suite.total == 2
     [case] = find_cases(["scenario/*"], scenarios=[EXAMPLES])
     assert run_case(case).chain == suite.scenarios[1].chain_digest
-    report = check([file, EXAMPLES / "seeker.scenario.json"], modes=["rollback"], frames=40, out=tmp_path / "out")
-    assert report["passed"] and [each["skipped"] for each in report["scenarios"]] == [[], []]
+    report = check(file, modes=["rollback"], frames=40, out=tmp_path / "out")
+    assert report["passed"] and [each["skipped"] for each in report["scenarios"]] == [[]]

@@ -31,7 +31,7 @@ def engine_without(*features: str) -> wasmtime.Engine:
         for switch in switches:
             setattr(config, switch, feature not in features)
     config.wasm_stack_switching = config.wasm_component_model = False
-    ffi.wasmtime_config_wasm_compact_imports_set(config.ptr(), False)  # type: ignore[attr-defined]
+    ffi.wasmtime_config_wasm_compact_imports_set(config.ptr(), False)
     config.consume_fuel = config.cranelift_nan_canonicalization = True
     config.max_wasm_stack = _NATIVE_STACK_BYTES
     config.parallel_compilation = False  # Its threads would not survive a fork.

@@ -83,7 +83,7 @@ class Parts:
 
     @cached_property
     def frames(self) -> list[int]:
-        """Bytes for each function: 16 for a variable or a value that a call or block makes, and 2 for a byte of code."""
+        """Bytes for each function: 16 a variable or a value that a call or block makes, and 2 a byte of code."""
         results = max((len(each.results) for each in self.types), default=0)
         parameters = max((len(each.parameters) for each in self.types), default=0)
 

@@ -29,6 +29,14 @@ def push(world):
     if world.action("fuse", 0) and world.action("fuse", 1):
         raise ValueError("both fuses")
 """
+PLANT = """
+FAULTY_FRAMES = []
+
+@sl.system
+def plant(world):
+    if world.frame in FAULTY_FRAMES:
+        world.resource(Tally).jumps += 100
+"""
 BALL = {"Collider": {"shape": "circle", "radius": 1}, "Body": {"linear_damping": 1}}
 SCENE = {
     "version": 1,
@@ -45,6 +53,15 @@ def write_game(folder, script=SCRIPT, **keys):
     (folder / "game.py").write_text(script)
     (folder / "main.scene.json").write_text(json.dumps(SCENE | keys))
     return folder / "main.scene.json"
+
+
+def faulty(scene, *frames):
+    """A world with the same script, but for module state that no hash sees."""
+    world = sl.World.load(scene)
+    next(each for each in world._core.program.systems if each.name == "plant").function.__globals__[
+        "FAULTY_FRAMES"
+    ] += frames
+    return world
 
 
 def random_inputs(seed, players, frames):

@@ -3,30 +3,12 @@ import pickle
 import subprocess
 import sys
 
-from net.net_support import SCRIPT, Table, driver, offline, random_inputs, write_game
+from net.net_support import PLANT, SCRIPT, Table, driver, faulty, offline, random_inputs, write_game
 from scenario.scenario_support import Cart
 
 import sparklight as sl
 from sparklight import net
 from sparklight.harness.diff import diff
-
-PLANT = """
-FAULTY_FRAMES = []
-
-@sl.system
-def plant(world):
-    if world.frame in FAULTY_FRAMES:
-        world.resource(Tally).jumps += 100
-"""
-
-
-def faulty(scene, *frames):
-    """A world with the same script, but for module state that no hash sees."""
-    world = sl.World.load(scene)
-    next(each for each in world._core.program.systems if each.name == "plant").function.__globals__[
-        "FAULTY_FRAMES"
-    ] += frames
-    return world
 
 
 def bad_link():

@@ -36,6 +36,7 @@ class Connection:
         self.encoder, self.decoder = InputCodec(), InputCodec()
         self.round_trip: float | None = None
         self.lead = 0.0  # By how many frames this side runs ahead of the other.
+        self._is_closed = False
         self.start_clock(now)
         self._own_key, self._their_key = (packets.traffic_key(master, nonce, side) for side in (is_host, not is_host))
         self._serial = self._newest = self._seen = self._their_stamp = 0
@@ -43,6 +44,10 @@ class Connection:
 
     def start_clock(self, now: float) -> None:
         self.heard_at = self._moved_at = self._credited_at = now
+
+    def close(self) -> None:
+        """From now on, it only tells the packets that were still under way from bad ones."""
+        self.outgoing, self.incoming, self._is_closed = Outgoing(), Incoming(0), True
 
     def send(self, kind: int, *parts: bytes) -> None:
         self.outgoing.add(b"".join((bytes([kind]), *parts)))
@@ -82,6 +87,8 @@ class Connection:
             serial, stamp, echo = _HEAD.unpack(reader.take(_HEAD.size))
             if (age := self._newest - serial) >= _REMEMBERED or (age >= 0 and self._seen >> age & 1):
                 raise Dropped("replayed")
+            if self._is_closed:
+                return News(None, [])
             frame, acknowledged, held = reader.number(), reader.number(), reader.sized()
             marks = [frame + reader.signed() for _ in range(reader.number())]
             offset, piece, before = reader.number(), reader.rest(), self.outgoing.acknowledged

@@ -9,7 +9,7 @@ from sparklight.world import arguments, players
 
 class Hand:
     def __init__(self) -> None:
-        self._held: dict[str, float] = {}
+        self._held: dict[str, float | None] = {}  # None at first: a match may start from a state that holds it.
         self._changes: list[Change] = []
         self._planned: dict[int, list[Change]] = {}
 
@@ -37,7 +37,7 @@ class Hand:
         if len(name.encode()) > LONGEST_NAME or len(self._held) >= MOST_ACTIONS:
             message = f"over a network, a player has at most {MOST_ACTIONS} actions, named in {LONGEST_NAME} bytes each"
             raise SparklightError("E_LIMIT", message)
-        self._held[name] = 0.0
+        self._held[name] = None
         return name
 
 

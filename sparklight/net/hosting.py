@@ -34,6 +34,7 @@ class Host(Session):
         self._rules, self._wait_for, self.is_started = rules, wait_for, wait_for == 1
         self._inputs = self._timeline.inputs = Inputs(rules.players, self.frame)
         self._cookies, self._visitors = packets.Cookies(), dict[Hashable, Visitor]()
+        self._parted: dict[Hashable, Connection] = {}  # The last few, whose packets may still be under way.
 
     @property
     def players(self) -> list[int]:
@@ -57,7 +58,9 @@ class Host(Session):
         return self._inputs.known if visitor and visitor.is_following else ()
 
     def _is_compared(self) -> bool:
-        return all(each.agreed == self.frame or (each.checks and not each.doubted) for each in self._following())
+        idle_before = self._post.now() - self._options.timeout
+        awaited = (each for each in self._following() if each.stage is Stage.SEATED or each.since >= idle_before)
+        return all(each.agreed == self.frame or (each.checks and not each.doubted) for each in awaited)
 
     # Packets
 
@@ -65,10 +68,21 @@ class Host(Session):
         if packet[:1] != packets.DATA:
             self._greet(packet, address, now)
             return
-        if (visitor := self._visitors.get(address)) is None:
+        if visitor := self._visitors.get(address):
+            self._hear_visitor(visitor, packet, now)
+        elif parted := self._parted.get(address):
+            parted.receive(packet, now)
+        else:
             raise Dropped("foreign")
+
+    def _hear_visitor(self, visitor: Visitor, packet: bytes, now: float) -> None:
         connection = visitor.connection
+        before = connection.incoming.received, connection.outgoing.acknowledged
         news = connection.receive(packet, now)
+        is_receiving = visitor.doubted and connection.incoming.received > before[0]
+        is_sending = connection.outgoing.is_bulky and connection.outgoing.acknowledged > before[1]
+        if visitor.is_following and (is_receiving or is_sending):  # Input waits behind a state, through no fault.
+            visitor.since = now
         try:
             for message in connection.incoming.messages():
                 self._read(visitor, message, now)
@@ -77,6 +91,8 @@ class Host(Session):
                     self._inputs.mark(visitor.player, self._plausible(visitor.player, mark))
                 if news.frame is not None:
                     connection.note_lead(self.frame, news.frame, self._step_hz)
+            if visitor.has_left:  # Only after its last mark, so that the frames that it confirmed stand.
+                self._forget(visitor)
         except Malformed as fault:
             self._dismiss(visitor, SparklightError("E_NET_IO", f"the host could not read a message: {fault}"), now)
             self._forget(visitor)  # Nothing after that in its stream can be trusted to be a message.
@@ -91,7 +107,7 @@ class Host(Session):
         if self._error or (earlier and earlier.connection.nonce == nonce):  # It repeats itself until it hears.
             return
         if packet[:1] == packets.KNOCK:
-            self._send(
+            self._post.send(
                 [packets.sealed(self._master, packets.COOKIE + nonce + self._cookies.of(address, nonce))], address
             )
             return
@@ -106,8 +122,8 @@ class Host(Session):
     def _read(self, visitor: Visitor, message: Reader, now: float) -> None:
         kind = message.number()
         if kind == Kind.BYE:
-            self._forget(visitor)
-        elif visitor.stage is Stage.LEAVING or self._error:
+            visitor.has_left = True
+        elif visitor.stage is Stage.LEAVING or visitor.has_left or self._error:
             return
         elif kind == Kind.HELLO and visitor.hello is None:
             visitor.hello, visitor.since = message.json(**identity.KINDS, hash=str, seats=list), now
@@ -152,18 +168,21 @@ class Host(Session):
     def _attend(self, now: float, has_run: bool) -> None:
         for visitor in list(self._visitors.values()):
             connection, is_overdue = visitor.connection, now - visitor.since > self._options.timeout
-            if connection.silence(now) > self._options.timeout:
-                self._forget(visitor)
-            elif visitor.stage is Stage.LEAVING or (visitor.stage is Stage.KNOCKING and visitor.hello is None):
+            if visitor.stage is Stage.LEAVING or visitor.hello is None:
                 if is_overdue or (visitor.stage is Stage.LEAVING and not connection.outgoing):
                     self._forget(visitor)
-            elif visitor.hello and visitor.stage is Stage.KNOCKING:
+            elif connection.silence(now) > self._options.timeout:
+                cause = f"the host has dropped this peer, which was silent for {self._options.timeout:g} s"
+                self._dismiss(visitor, SparklightError("E_NET_IO", cause), now)
+            elif visitor.stage is Stage.KNOCKING:
                 self._admit(visitor, visitor.hello, now)
             elif self.confirmed_frame - visitor.agreed > _MOST_BEHIND:
                 self._dismiss(visitor, SparklightError("E_NET_IO", "this peer fell too far behind the match"), now)
             else:
+                agreed = visitor.agreed
                 self._compare(visitor)
-                if visitor.stage is Stage.SEATED and not self._is_held_up_by(visitor):
+                has_kept_up = visitor.agreed > agreed or agreed == self.confirmed_frame
+                if not self._is_held_up_by(visitor) if visitor.stage is Stage.SEATED else has_kept_up:
                     visitor.since = now
         self._timeline.forget_before(min([self.confirmed_frame, *(each.agreed for each in self._following())]))
 
@@ -193,7 +212,8 @@ class Host(Session):
             cause = "this peer needs the host's state, which is past 32 MiB or has no `snapshot() -> bytes`"
             self._dismiss(visitor, SparklightError("E_NET_REFUSED", cause), now)
             return
-        visitor.stage, visitor.player, connection = Stage.LOADING, seat if hello["seats"] else None, visitor.connection
+        visitor.stage, visitor.player, visitor.since = Stage.LOADING, seat if hello["seats"] else None, now
+        connection = visitor.connection
         connection.send(Kind.WELCOME, wire.as_json(self._rules._asdict() | {"player": visitor.player}))
         self._send_state(visitor, state)
         for entry in self._inputs.since(self.confirmed_frame):
@@ -245,9 +265,12 @@ class Host(Session):
 
     def _forget(self, visitor: Visitor) -> None:
         self._unseat(visitor)
-        if self._visitors.pop(visitor.connection.address, None):
-            self._send_last(visitor.connection)
-            self._cookies.expire()
+        connection = visitor.connection
+        del self._visitors[connection.address]
+        self._send_last(connection)
+        self._cookies.expire()
+        connection.close()
+        self._parted = dict([*self._parted.items(), (connection.address, connection)][-MOST_GUESTS:])
 
     # Hashes
 

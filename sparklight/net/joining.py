@@ -29,7 +29,7 @@ class Guest(Session):
     ) -> None:
         hello = identity.identity_of(simulation) | {"seats": seats}
         super().__init__(simulation, options, connect)
-        now = self._transport.now()
+        now = self._post.now()
         self._connection = Connection(host, self._master, packets.new_nonce(), False, now)
         self._connection.incoming.longest = messages.LONGEST_WITH_STATE
         self._connection.send(Kind.HELLO, wire.as_json(hello | {"hash": self.confirmed_hash}))
@@ -93,7 +93,7 @@ class Guest(Session):
             self._knocked_at, nonce = now, self._connection.nonce
             due = [packets.KNOCK + nonce + bytes(NONCE_BYTES)]
             due += [packets.ANSWER + nonce + self._cookie] if self._cookie else []
-            self._send((packets.sealed(self._master, each) for each in due), self._connection.address)
+            self._post.send((packets.sealed(self._master, each) for each in due), self._connection.address)
 
     def _check(self, now: float) -> None:
         frame = min(self.confirmed_frame, self._checked + messages.MOST_CHECKED)
@@ -151,7 +151,7 @@ class Guest(Session):
     def _read(self, message: Reader) -> None:
         kind, inputs = message.number(), self._timeline.inputs
         if kind == Kind.BYE:
-            self._farewell, self._farewell_at = messages.read_farewell(message), self._transport.now()
+            self._farewell, self._farewell_at = messages.read_farewell(message), self._post.now()
             self._send_last(self._connection)
         elif self._error or self._farewell:
             return
@@ -187,7 +187,7 @@ class Guest(Session):
             rules = Rules.checked(welcome["players"], welcome["max_rollback"], welcome["recover"])
         except SparklightError as error:
             raise Malformed(error.message) from None
-        if welcome["player"] not in ([None] if self._options.is_spectator else range(1, rules.players)):
+        if welcome["player"] not in ([None] if self.is_spectator else range(1, rules.players)):
             raise Malformed("it gives a seat that there is not")
         self._rules, self.player = rules, welcome["player"]
 

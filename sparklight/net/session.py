@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -11,16 +11,17 @@ from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight._state.values import to_integer
 from sparklight.errors import SparklightError
 from sparklight.net import messages, packets
-from sparklight.net.connection import Connection, Dropped
+from sparklight.net.connection import Connection
 from sparklight.net.desyncs import Desync, examine
 from sparklight.net.hand import Hand
 from sparklight.net.inputs import Entry
 from sparklight.net.messages import Kind
 from sparklight.net.mirror import record_confirmed
 from sparklight.net.options import Options
+from sparklight.net.post import Post
 from sparklight.net.stats import Stats
-from sparklight.net.timeline import Timeline
-from sparklight.net.transport import Address, Transport, Udp
+from sparklight.net.timeline import ENDLESS, Timeline
+from sparklight.net.transport import Address, Transport
 from sparklight.storage.states import State
 from sparklight.world import arguments
 from sparklight.world.simulation import Simulation
@@ -50,8 +51,8 @@ class Session:
         self._is_seated = self._is_closed = False
         self._ticks_since_wait = 0
         self._error: SparklightError | None = None
-        self._cleanup, self._transport = ExitStack(), connect()
-        self._cleanup.callback(self._transport.close)
+        self._cleanup, self._post = ExitStack(), Post(connect(), self.stats)
+        self._cleanup.callback(self._post.close)
 
     def __enter__(self) -> Self:
         return self
@@ -61,8 +62,12 @@ class Session:
 
     @property
     def address(self) -> Address:
-        address: Address = self._transport.address
+        address: Address = self._post.address
         return address
+
+    @property
+    def is_spectator(self) -> bool:
+        return self._options.is_spectator
 
     @property
     def frame(self) -> int:
@@ -89,7 +94,7 @@ class Session:
 
     def set_action(self, name: str, value: float) -> None:
         """Holds an action of this peer's player at a value, from `input_delay` frames on."""
-        if self._options.is_spectator:
+        if self.is_spectator:
             raise SparklightError("E_BAD_VALUE", "a spectator gives no input")
         self._hand.hold(name, value)
 
@@ -112,11 +117,11 @@ class Session:
         """
         if self._is_closed:
             raise SparklightError("E_BAD_VALUE", "the session is closed")
-        last = 2**62 if until is None else arguments.checked("until", to_integer, until, 0, 2**62)
-        now, has_run = self._transport.now(), False
+        last = ENDLESS if until is None else arguments.checked("until", to_integer, until, 0, ENDLESS)
+        now, has_run = self._post.now(), False
         with DefaultFloatMode():
             try:
-                self._listen(now)
+                self._post.deliver(self._hear, now)
                 if self._error is None:
                     self._timeline.correct()
                     has_run = self.is_started and self._advance(drive, last, now)
@@ -135,14 +140,14 @@ class Session:
 
     def run(self, until: int, drive: Drive | None = None) -> None:
         """Ticks in real time up to that frame, and then settles."""
-        until = arguments.checked("until", to_integer, until, 0, 2**62)
+        until = arguments.checked("until", to_integer, until, 0, ENDLESS)
         self._pace(lambda: self.tick(drive, until), lambda: self.is_started and self.frame >= until)
         self.settle()
 
     def settle(self) -> None:
         """Polls in real time until `is_settled`. After that, the game's state is the same on every peer."""
-        deadline, frame = self._transport.now() + 2 * self._options.timeout, self.frame
-        self._pace(lambda: self.tick(until=frame), lambda: self.is_settled or self._transport.now() > deadline)
+        deadline, frame = self._post.now() + 2 * self._options.timeout, self.frame
+        self._pace(lambda: self.tick(until=frame), lambda: self.is_settled or self._post.now() > deadline)
         if not self.is_settled:
             raise SparklightError("E_NET_IO", f"the other peers did not reach frame {frame}")
 
@@ -153,9 +158,9 @@ class Session:
         self._is_closed = True
         with self._cleanup:
             self._end(SparklightError("E_NET_IO", "it was closed"))
-            deadline = self._transport.now() + self._options.timeout
-            while isinstance(self._transport, Udp) and (now := self._transport.now()) < deadline:
-                self._listen(now)
+            deadline = self._post.now() + self._options.timeout
+            while self._post.is_in_real_time and (now := self._post.now()) < deadline:
+                self._post.deliver(self._hear, now)
                 self._flush(now)
                 if not any(each.outgoing and now - each.heard_at < _PARTING_SILENCE for each in self._connections()):
                     break
@@ -164,11 +169,11 @@ class Session:
                 self._send_last(connection)
 
     def _pace(self, tick: Callable[[], object], is_done: Callable[[], bool]) -> None:
-        if not isinstance(self._transport, Udp):
+        if not self._post.is_in_real_time:
             raise SparklightError("E_BAD_VALUE", "on a simulated link, tick each peer in turn, or use a LocalMatch")
-        due = self._transport.now()
+        due = self._post.now()
         while not is_done():
-            now = self._transport.now()
+            now = self._post.now()
             time.sleep(max(due - now, 0))
             due = max(due, now - _LONGEST_LAG) + 1 / self._step_hz
             tick()
@@ -177,6 +182,7 @@ class Session:
 
     def _advance(self, drive: Drive | None, last: int, now: float) -> bool:
         timeline, steps = self._timeline, 0
+        last = min(last, timeline.last)
         if timeline.frame >= last or self._waits():
             return False
         while timeline.frame < last and steps < _MOST_STEPS_A_TICK and (not steps or self._is_behind()):
@@ -184,7 +190,7 @@ class Session:
             if timeline.frame >= min(timeline.inputs.known) + self._window or not timeline.step():
                 break
             steps += 1
-        if not steps:
+        if not steps and self._is_seated:  # One who only watches is always at the end of what is confirmed.
             self.stats.stalls += 1
             self._stalled(now)
         return steps > 0
@@ -221,31 +227,15 @@ class Session:
 
     # Packets
 
-    def _listen(self, now: float) -> None:
-        for packet, address in self._transport.receive():
-            self.stats.bytes_received += len(packet)
-            try:
-                if fault := packets.fault_of(packet):
-                    raise Dropped(fault)
-                self._hear(packet, address, now)
-            except Dropped as dropped:
-                self.stats.dropped[dropped.args[0]] += 1
-
-    def _send(self, due: Iterable[bytes], address: Hashable) -> None:
-        for packet in due:
-            self.stats.bytes_sent += len(packet)
-            self.stats.packets_sent += 1
-            self._transport.send(packet, address)
-
     def _flush(self, now: float) -> None:
         for each in self._connections():
-            self._send(each.packets(now, self.frame, self._marks(each)), each.address)
+            self._post.send(each.packets(now, self.frame, self._marks(each)), each.address)
 
     def _send_last(self, connection: Connection) -> None:
         """Nothing will answer it, so it goes three times."""
         for _ in range(3):
-            due = connection.packets(self._transport.now(), self.frame, self._marks(connection), is_urgent=True)
-            self._send(due, connection.address)
+            due = connection.packets(self._post.now(), self.frame, self._marks(connection), is_urgent=True)
+            self._post.send(due, connection.address)
 
     def _end(self, error: SparklightError) -> None:
         if self._error is None:

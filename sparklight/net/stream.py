@@ -29,6 +29,11 @@ class Outgoing:
     def __len__(self) -> int:
         return len(self._waiting)
 
+    @property
+    def is_bulky(self) -> bool:
+        """Whether it goes in segments."""
+        return len(self._waiting) > SEGMENT
+
     def add(self, message: bytes) -> None:
         self._waiting += wire.sized(message)
 
@@ -51,7 +56,7 @@ class Outgoing:
         start, end = self.acknowledged, self.acknowledged + len(self._waiting)
         if end > (self._growth[-1][1] if self._growth else start):
             self._growth.append((now, end))
-        if len(self._waiting) > SEGMENT:
+        if self.is_bulky:
             start = end - end % SEGMENT
         elif self._growth and now - self._growth[0][0] < patience:
             start = max((offset for time, offset in self._growth if now - time > repeats_for), default=start)
@@ -59,7 +64,7 @@ class Outgoing:
 
     def segments(self, now: float, patience: float) -> list[Piece]:
         """Those before the tail that are due: never sent, or not heard of for `patience` seconds."""
-        if len(self._waiting) <= SEGMENT:
+        if not self.is_bulky:
             return []
         first, end = self.acknowledged // SEGMENT, (self.acknowledged + len(self._waiting)) // SEGMENT
         missing = (index for index in range(first, min(end, first + WINDOW)) if not self._held >> index - first & 1)

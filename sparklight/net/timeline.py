@@ -13,6 +13,7 @@ from sparklight.world import World
 from sparklight.world.guard import coded_errors
 from sparklight.world.simulation import Simulation, member, state_hash, stepper
 
+ENDLESS = 2**62
 MOST_SNAPSHOTS = 240  # Of confirmed frames that wait for a slow peer's word. Older ones keep only their hash.
 
 
@@ -36,12 +37,14 @@ class Timeline:
         self.edits: Mapping[int, Any] = {}  # By frame, a snapshot that takes the place of the state before its step.
         self.on_confirm: list[Callable[[int], None]] = []  # Each is given the new `confirmed`.
         self.on_jump: list[Callable[[], None]] = []
-        self.frame = self.confirmed = self.oldest = 0
+        self.final_kind: str | None = None  # A confirmed event of this kind makes its frame the `last`.
+        self.frame = self.confirmed = self.oldest = self.last = 0
         self._start_at(int(getattr(simulation, "frame", 0)))
         self.inputs = Inputs(1, self.frame)
 
     def _start_at(self, frame: int) -> None:
         self.frame = self.confirmed = self.oldest = frame
+        self.last = ENDLESS
         with coded_errors():
             if not (digits := state_hash(self.simulation)):
                 member(self.simulation, "hash")
@@ -114,12 +117,16 @@ class Timeline:
     def confirm(self) -> None:
         self.correct()
         for frame in range(self.confirmed, min(self.frame, *self.inputs.known)):
-            self.confirmed = frame + 1
-            self.presenter.confirm(frame, self._moments[frame + 1].events)
+            self.confirmed, events = frame + 1, self._moments[frame + 1].events
+            self.presenter.confirm(frame, events)
             if (stale := frame - MOST_SNAPSHOTS) in self._moments:
                 self._moments[stale] = Moment(None, self.hash_at(stale))
             for listener in self.on_confirm:
                 listener(frame + 1)
+            if self.final_kind and any(event.kind == self.final_kind for event in events):
+                self.last = frame + 1
+                self._go_back(self.last)
+                return
 
     def forget_before(self, frame: int) -> None:
         for each in range(self.oldest, frame):

@@ -18,7 +18,7 @@ class Stage(Enum):
 @dataclass(eq=False)
 class Visitor:
     connection: Connection
-    since: float  # When its stage began; once seated, when its input last let the match go on.
+    since: float  # When its stage began; while it follows, when it last kept up.
     stage: Stage = Stage.KNOCKING
     hello: dict[str, Any] | None = None
     player: int | None = None
@@ -26,6 +26,7 @@ class Visitor:
     agreed: int = 0  # Its hashes are the host's up to this frame.
     checks: deque[tuple[int, bytes]] = field(default_factory=deque)  # Those that the host has yet to reach.
     doubted: range | None = None  # The frames of a check that failed, until its evidence comes.
+    has_left: bool = False
 
     @property
     def is_following(self) -> bool:

@@ -6,6 +6,7 @@ assertion sees the confirmed state without waiting for the link, and the clients
 
 from array import array
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ from sparklight.world.simulation import OPTIONAL_MEMBERS, Simulation, member, st
 
 _EDITS = {"load_dump", *(name for name in OPTIONAL_MEMBERS if name in COMMANDS)} - {"snapshot"}
 
+_Due = dict[int, list[tuple[str, float | None]]]  # Inputs, by the frames that are still to run before they apply.
+
 
 class Referee:
     """Stands in for the simulation. Until `connect`, it only delays the inputs."""
@@ -29,16 +32,39 @@ class Referee:
     def __init__(self, simulation: Simulation, network: Network) -> None:
         self.__wrapped__, self._network, self._step = simulation, network, stepper(simulation)
         self._frames = 0
-        self._delayed: dict[int, list[tuple[str, float | None]]] = {}
+        self._delayed: _Due = {}
+        self._delayed_at: dict[int, tuple[Any, _Due]] = {}  # By the id of a snapshot, which is kept alive for that.
         self._clients: _Clients | None = None
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self.__wrapped__, name)
+        if name in ("snapshot", "restore", "reset"):
+            return partial(getattr(self, f"_{name}"), found)
         return partial(self._edit, found) if name in _EDITS else found
+
+    def _snapshot(self, take: Callable[[], Any]) -> Any:
+        """The inputs under way belong to it, or a release that is lost would leave its action held."""
+        snapshot = take()
+        if self._delayed:
+            self._delayed_at[id(snapshot)] = snapshot, deepcopy(self._delayed)
+        return snapshot
+
+    def _restore(self, restore: Callable[[Any], None], snapshot: Any) -> None:
+        restore(snapshot)
+        self._jumped(deepcopy(self._delayed_at.get(id(snapshot), (None, {}))[1]))
+
+    def _reset(self, reset: Callable[[], None]) -> None:
+        reset()
+        self._jumped({})
+
+    def _jumped(self, delayed: _Due) -> None:
+        if self._clients:  # Theirs cannot be called back.
+            self._clients.overrule(1 + max([0, *self._delayed, *delayed]))
+        self._delayed = delayed
 
     def _edit(self, method: Callable[..., Any], /, *values: Any, **named: Any) -> Any:
         if self._clients:
-            self._clients.is_edited = True
+            self._clients.overrule(1)
         return method(*values, **named)
 
     @property
@@ -60,11 +86,11 @@ class Referee:
             raise SparklightError("E_SCENARIO_STEP", f"there is no player {player}: the network has {count} clients")
         if self._clients:
             self._clients.match._plan(name, value, player)
-        self._delayed.setdefault(self._frames + self._network.input_delay, []).append((action, value))
+        self._delayed.setdefault(self._network.input_delay, []).append((action, value))
         self._apply_due()
 
     def _apply_due(self) -> None:
-        for action, value in self._delayed.pop(self._frames, ()):
+        for action, value in self._delayed.pop(0, ()):
             if self._clients:
                 self._clients.look_for_edits()
             simulation = self.__wrapped__
@@ -79,6 +105,7 @@ class Referee:
                 self._clients.before_step(self._frames)
             self._step(1, one)
             self._frames += 1
+            self._delayed = {wait - 1: inputs for wait, inputs in self._delayed.items()}
             if self._clients:
                 self._clients.follow(one[0])
             self._apply_due()
@@ -97,7 +124,7 @@ class _Clients:
         rules = {key: getattr(network, key) for key in ("spectators", "input_delay", "max_rollback")}
         self.match = LocalMatch(make, network.clients, link, **rules, out=out)
         self.failure: SparklightError | None = None
-        self.is_edited = False
+        self._overruled = 0
         self._truth, self._network, self._out = truth, network, out
         self._snapshot, self._host = member(truth, "snapshot"), self.match.peers[0]._timeline
         self._awaited: dict[int, tuple[int, Any]] = {}  # By frame, the true hash and state, until the host confirms it.
@@ -107,18 +134,22 @@ class _Clients:
             peer._timeline.edits = self._edits
         self._host.on_confirm.append(self._compare)
 
+    def overrule(self, frames: int) -> None:
+        """An edit is no input, so before each of the next frames, every client is handed the true state."""
+        self._overruled = max(self._overruled, frames)
+
     def look_for_edits(self) -> None:
         """Some steps go round the stand-in, such as the loading of a file."""
-        self.is_edited = self.is_edited or state_hash(self._truth) != self._expected
+        if not self._overruled and state_hash(self._truth) != self._expected:
+            self.overrule(1)
 
     def expect(self) -> None:
         self._expected = state_hash(self._truth)
 
     def before_step(self, frames_run: int) -> None:
-        """An edit is no input, so every client is handed its result."""
         self.look_for_edits()
-        if self.is_edited and not self.failure:
-            self._edits[self.match.frame], self.is_edited = self._snapshot(), False
+        if self._overruled and not self.failure:
+            self._edits[self.match.frame], self._overruled = self._snapshot(), self._overruled - 1
         for outage in self._network.outages:
             if outage.frame == frames_run:
                 self.match.link.cut(outage.ms / 1000)

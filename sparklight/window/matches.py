@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from sparklight.errors import SparklightError
 from sparklight.game.controls.mapping import actions_of
 from sparklight.game.controls.names import QUIT
 from sparklight.net import Host, Session
 from sparklight.net.inputs import FINEST_STEP
+from sparklight.net.timeline import ENDLESS
 from sparklight.net.transport import spelled
+from sparklight.render.camera import choose_camera, choose_perspective
 from sparklight.window.viewer import Viewer
 from sparklight.world import World
 from sparklight.world.players import worked_by
@@ -17,18 +20,19 @@ _LONG_STALL = 0.5  # Seconds without a frame, after which the window says why.
 
 class MatchPlayer:
     def __init__(self, viewer: Viewer, session: Session, until: int | None) -> None:
-        self._viewer, self._session, self._until = viewer, session, until
+        self._viewer, self._session, self._until = viewer, session, ENDLESS if until is None else until
         self._held: dict[str, float] = {}
         self._idle_ticks = self._desyncs_told = 0
-        viewer.is_watched = session._options.is_spectator
+        viewer.is_watched = session.is_spectator
+        session._timeline.final_kind = QUIT  # A predicted quit could still be taken back.
         if CAMERA_ANSWER in viewer.world._core.program.answers:
             viewer.smoother.camera_of = self._camera_of
 
     def run(self) -> None:
-        """Returns when the game quits, or all have agreed on the last frame. Raises Closed."""
+        """Returns when all have agreed on the last frame, or on the one in which the game quit. Raises Closed."""
         viewer, session = self._viewer, self._session
         viewer.begin()
-        while self._until is None or not (session.is_started and session.frame >= self._until and session.is_settled):
+        while not self._is_over():
             viewer.wait_for_step()
             before = session.frame
             session.tick(self._drive, self._until)
@@ -36,8 +40,11 @@ class MatchPlayer:
                 viewer.cut()
             viewer.stepped(session.events(), session.frame > before)
             self._tell(session.frame > before)
-            if self._hear_confirmed():
-                return
+            self._tell_who_plays()
+
+    def _is_over(self) -> bool:
+        session = self._session
+        return session.is_started and session.frame >= min(self._until, session._timeline.last) and session.is_settled
 
     def _drive(self, session: Session) -> None:
         viewer = self._viewer
@@ -46,13 +53,10 @@ class MatchPlayer:
         for name, value in self._held.items():
             session.set_action(name, round(value * FINEST_STEP) / FINEST_STEP)  # Finer than a hand, in fewer bytes.
 
-    def _hear_confirmed(self) -> bool:
-        """Returns whether the game has quit. A predicted quit could still be taken back."""
-        events = self._session.confirmed_events()
-        for event in events:
+    def _tell_who_plays(self) -> None:
+        for event in self._session.confirmed_events():
             if event.kind in ("player_joined", "player_left") and "player" in event.fields:
                 self._viewer.settings.say(f"player {event.fields['player']} {event.kind[7:]} at frame {event.frame}")
-        return any(event.kind == QUIT for event in events)
 
     def _tell(self, has_run: bool) -> None:
         viewer, session = self._viewer, self._session
@@ -72,4 +76,9 @@ class MatchPlayer:
 
     def _camera_of(self, world: World) -> Any:
         """What one player sees is no part of the state."""
-        return world.get("/camera") | (world.ask(CAMERA_ANSWER, player=self._session.player) or {})
+        own, fields = world.get("/camera"), world.ask(CAMERA_ANSWER, player=self._session.player)
+        try:
+            (choose_perspective if "target" in own else choose_camera)(own, fields)
+        except SparklightError as error:
+            raise SparklightError("E_SCRIPT", f"the answer {CAMERA_ANSWER}: {error.message}") from None
+        return own | (fields or {})

@@ -1,7 +1,10 @@
 import json
+import os
 import pickle
 import subprocess
 import sys
+from pathlib import Path
+from random import Random
 
 from net.net_support import PLANT, SCRIPT, Table, driver, faulty, offline, random_inputs, write_game
 from scenario.scenario_support import Cart
@@ -41,6 +44,24 @@ def test_recovery_brings_all_to_the_offline_hash(tmp_path):
     table.drive = driver(script)
     assert table.play(400) == {offline(sl.World.load(scene), script, 400, (2, 2))[-1]} and not table.errors
     assert [each.frame for each in guest.desyncs] == [each.frame for each in table.host.desyncs] == [44, 201]
+
+
+def test_states_that_take_longer_than_the_timeout_cost_no_seat(tmp_path):
+    scene = write_game(tmp_path, SCRIPT + PLANT, resources={"noise": Random(0).randbytes(600_000).hex()})
+    table = Table(scene, recover=True, timeout=0.5, out=None)
+    guest = table.join(faulty(scene, 20))
+    assert len(table.play(120)) == 1 and not table.errors
+    assert [each.path for each in guest.desyncs] == ["/resources/Tally/jumps"] and table.link.time > 4
+
+
+def test_the_manual_shows_the_message_as_it_is(tmp_path, monkeypatch):
+    scene = write_game(tmp_path, SCRIPT + PLANT)
+    monkeypatch.chdir(tmp_path)
+    table = Table(scene, out="sparklight-out")
+    table.join(faulty(scene, 40))
+    table.until(lambda: table.host in table.errors)
+    message = str(table.errors[table.host]).replace(str(Path.cwd()), "/games/pong").replace(os.sep, "/")
+    assert f"```text\n{message}\n```" in (Path(__file__).parents[2] / "docs" / "network.md").read_text("utf-8")
 
 
 def test_a_game_that_keeps_differing_leaves_few_bundles(tmp_path):

@@ -133,6 +133,58 @@ def test_one_who_closes_is_dropped_at_once(scene):
     assert notices(table.host) == [("player_left", 1, 32)] and table.link.time < 3
 
 
+def test_the_packets_that_follow_a_goodbye_are_no_strays(scene):
+    table = Table(scene, net.Link(latency_ms=40, jitter_ms=30))
+    table.join()
+    table.play(30)
+    table.peers.pop().close()
+    table.tick(30)
+    assert table.host.players == [0] and not any(table.host.stats.dropped.values())
+
+
+def test_the_frames_that_a_leaver_confirmed_stand(scene):
+    table = Table(scene, input_delay=9)
+    guest = table.join(input_delay=0)
+    table.play(30)
+    table.link.cut(0.1)
+    table.tick(7)
+    table.peers.pop().close()
+    assert guest.confirmed_frame == 37
+    assert table.play(37) == {guest.confirmed_hash}
+
+
+def test_one_who_was_frozen_hears_that_it_was_dropped(scene):
+    table = Table(scene, timeout=1)
+    guest = table.join(timeout=60)
+    table.play(30)
+    table.peers.remove(guest)
+    table.tick(90)
+    table.peers.append(guest)
+    table.tick(30)
+    assert table.errors[guest].message == "the host has dropped this peer, which was silent for 1 s"
+
+
+def test_a_spectator_who_stops_watching_does_not_keep_the_host_from_settling(scene):
+    table = Table(scene, wait_for=1, timeout=1)
+    watcher = table.join(spectator=True)
+    table.play(30)
+    table.peers.remove(watcher)
+    for tick in range(80):
+        table.tick(until=40)
+        watcher.poll()
+        assert tick > 50 or not table.host.is_settled
+    assert table.host.is_settled and watcher.stats.stalls == 0
+
+
+def test_an_action_that_the_first_state_holds_can_be_released(scene):
+    world = sl.World.load(scene)
+    world.set_action("move", 1)
+    with net.host(world, wait_for=1, input_delay=0, link=net.Link()) as host:
+        host.set_action("move", 0)
+        host.tick()
+    assert world.action("move") == 0
+
+
 def test_one_who_stays_connected_but_never_plays_is_dropped(scene):
     table = Table(scene, timeout=1)
     guest = table.join()

@@ -75,7 +75,7 @@ def test_a_whole_recorded_connection_does_not_get_in_again(scene):
         if origin == guest.address:
             carry(packet, origin, to)
             table.tick()
-    assert not table.host._visitors and set(dropped(table.host)) == {"replayed", "foreign"}
+    assert not table.host._visitors and set(dropped(table.host)) == {"replayed"}
 
 
 def test_a_flood_keeps_no_memory_and_gets_no_more_bytes_back(table):

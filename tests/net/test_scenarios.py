@@ -74,6 +74,31 @@ def test_an_input_applies_after_the_delay(scene):
     assert delayed.network.rollbacks == 0
 
 
+@pytest.mark.parametrize(
+    ("keep", "go_back"),
+    [
+        (do("snapshot", name="then"), do("restore", name="then")),
+        (do("save_snapshot", path="then.snapshot"), do("load_snapshot", path="then.snapshot")),
+    ],
+    ids=["in memory", "in a file"],
+)
+def test_inputs_under_way_belong_to_a_snapshot(scene, keep, go_back):
+    network, start = {"input_delay": 4, "latency_ms": 90}, [do("press", action="move", player=1, frames=5), keep]
+    detour = [frames(9), do("input", action="move", value=-1), frames(1), go_back]
+    straight, around = (run(scene, [*start, *middle, frames(9)], network=network) for middle in ([], detour))
+    assert straight.passed and around.passed and around.hash == straight.hash
+
+
+def test_a_reset_calls_off_the_inputs_under_way(scene):
+    steps = [do("input", action="move", value=1, player=1), frames(1), do("reset"), frames(9)]
+    report = run(scene, steps, network={"input_delay": 4})
+    assert report.passed and report.hash == run(scene, [frames(9)]).hash
+
+
+def test_a_perfect_link_stalls_nobody(scene):
+    assert run(scene, [frames(30)], network={"spectators": 2}).network.stalls == 0
+
+
 def test_the_report_is_the_same_in_every_run_and_follows_the_seed(scene):
     first, second, other = (run(scene, INPUTS, network=BAD_LINK | {"seed": seed}).network for seed in (1, 1, 2))
     assert first == second != other

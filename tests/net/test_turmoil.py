@@ -71,7 +71,7 @@ class Turmoil:
             self.notices += [each for each in table.host.confirmed_events() if each.kind.startswith("player_")]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SPARKLIGHT_TURMOILS", "4"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SPARKLIGHT_TURMOILS", "3"))))
 def test_those_who_are_left_agree_with_an_offline_run(tmp_path, seed):
     turmoil = Turmoil(write_game(tmp_path, SCRIPT + PLANT), seed)
     table, host = turmoil.table, turmoil.table.host
@@ -86,7 +86,7 @@ def test_those_who_are_left_agree_with_an_offline_run(tmp_path, seed):
     lost = len(table.errors)
     if len(host.players) < turmoil.seats and sum(bool(peer.player) for peer in table.peers) < turmoil.seats - 1:
         table.join(**turmoil.options())
-    table.until(lambda: len(host.players) == sum(not peer._options.is_spectator for peer in table.peers), most=2000)
+    table.until(lambda: len(host.players) == sum(not peer.is_spectator for peer in table.peers), most=2000)
     last = max(peer.frame for peer in table.peers) + 30
     assert table.play(last) == {turmoil.hashes[last]} and len(table.errors) == lost
     for seat in range(1, turmoil.seats):

@@ -55,7 +55,7 @@ class Sitting:
 
     adapter, pixels = "stand-in", (160, 90)
 
-    def __init__(self, monkeypatch, what, player, **settings):
+    def __init__(self, monkeypatch, what, player, session=None, **settings):
         self.input, self.queue, self.presses, self.down = self, EventQueue(), [], set()
         self.now, self.is_closing, self.is_locked, self.is_full_screen = 0.0, False, False, False
         self.said, self.title, self.picture = [], None, None
@@ -65,7 +65,7 @@ class Sitting:
         chosen = Settings(**{"debug": True, "say": self.said.append} | settings)
         show = launch.load(what, chosen)
         self.world, self._player = show.world, player(self)
-        self.outcome = launch.run(show, chosen)
+        self.outcome = launch.run_match(show, chosen, session) if session else launch.run(show, chosen)
 
     def tally(self, field):
         return self.world.get(f"/resources/Tally/{field}")

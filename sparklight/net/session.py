@@ -46,7 +46,7 @@ class Session:
         self.desyncs: list[Desync] = []
         self._options, self._master = options, packets.master_key(options.key)
         self._timeline, self._hand = Timeline(simulation, self.stats), Hand()
-        self._step_hz: float = 1 / getattr(simulation, "dt", 1 / 60)
+        self._step_hz: float = 1 / dt if (dt := getattr(simulation, "dt", 0)) else getattr(simulation, "step_hz", 60)
         self._window = 0  # How many frames it may predict.
         self._is_seated = self._is_closed = False
         self._ticks_since_wait = 0

@@ -145,9 +145,11 @@ def test_the_packets_that_follow_a_goodbye_are_no_strays(scene):
 def test_the_frames_that_a_leaver_confirmed_stand(scene):
     table = Table(scene, input_delay=9)
     guest = table.join(input_delay=0)
+    guest.set_action("move", 1)
     table.play(30)
-    table.link.cut(0.1)
+    table.link.cut(0.12)
     table.tick(7)
+    table.link.advance(0.01)  # Only its goodbye gets through.
     table.peers.pop().close()
     assert guest.confirmed_frame == 37
     assert table.play(37) == {guest.confirmed_hash}

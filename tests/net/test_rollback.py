@@ -127,6 +127,14 @@ def test_another_engine_gets_each_player_by_keyword_or_by_name():
         assert [peer.simulation.state["actions"] for peer in match.peers] == [wanted] * 2
 
 
+@pytest.mark.parametrize(("rate", "seconds"), [({"dt": 0}, 1), ({"dt": 0.1}, 6), ({"step_hz": 20}, 3)])
+def test_another_engine_goes_at_its_own_rate(rate, seconds):
+    match = net.LocalMatch(type("Paced", (Cart,), rate))
+    start = match.link.time
+    match.step(60)
+    assert match.link.time - start == pytest.approx(seconds)
+
+
 def test_a_game_that_cannot_roll_back_is_told_what_it_lacks():
     class Forward:
         def step(self, frames=1):

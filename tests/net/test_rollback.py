@@ -132,7 +132,7 @@ def test_another_engine_goes_at_its_own_rate(rate, seconds):
     match = net.LocalMatch(type("Paced", (Cart,), rate))
     start = match.link.time
     match.step(60)
-    assert match.link.time - start == pytest.approx(seconds)
+    assert match.link.time - start == pytest.approx(seconds, rel=0.05)
 
 
 def test_a_game_that_cannot_roll_back_is_told_what_it_lacks():

@@ -1,6 +1,7 @@
 """Seeded matches in which guests come, go, freeze, die and drift at any moment, on a bad link with outages."""
 
 import os
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -91,4 +92,4 @@ def test_those_who_are_left_agree_with_an_offline_run(tmp_path, seed):
     assert table.play(last) == {turmoil.hashes[last]} and len(table.errors) == lost
     for seat in range(1, turmoil.seats):
         kinds = [each.kind for each in turmoil.notices if each.fields["player"] == seat]
-        assert all(before != after for before, after in zip(kinds, kinds[1:], strict=False))
+        assert all(before != after for before, after in pairwise(kinds))

@@ -7,7 +7,7 @@ FAULTS = ("malformed", "oversized", "replayed", "foreign")
 
 @dataclass
 class Stats:
-    """`stalls` are ticks spent at the end of the rollback window, and `waits` those given up to a slower peer."""
+    """`stalls` are ticks that a player spent at the end of the window, and `waits` those given up to a slower peer."""
 
     rollbacks: int = 0
     deepest_rollback: int = 0

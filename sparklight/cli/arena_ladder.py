@@ -16,7 +16,7 @@ Json = dict[str, Any]
 @click.command("ladder")
 @click.argument("folder")
 @click.option("--builtin", "builtins", multiple=True, metavar="NAME", help="Enter a built-in too. Takes commas.")
-@click.option("--seed", type=SEED, default=0, metavar="S", help="The first seed.")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="The first seed.")
 @click.option("--seeds", type=click.IntRange(1), default=3, show_default=True, metavar="N", help="How many seeds.")
 @click.option("--set", "settings", multiple=True, metavar="ruleset.KEY=VALUE", help="Change a rule.")
 @click.option("--no-replays", is_flag=True, help="Keep only the results.")

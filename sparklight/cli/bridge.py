@@ -36,7 +36,7 @@ _PAIRS = ("mouse", "pointer", "size")
 @click.argument("op")
 @click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="[VALUE]... [--FIELD VALUE]...")
 @port_flag
-@click.option("--wait", type=click.FloatRange(0), default=0, metavar="S", help="Try for S seconds while it starts.")
+@click.option("--wait", type=click.FloatRange(0), default=0, metavar="SECONDS", help="Keep trying while it starts.")
 @token_flag
 def command(op: str, words: tuple[str, ...], port: int | None, wait: float, token: str | None) -> None:
     """Send one request to `sparklight serve` or `play --port`, and print its reply.

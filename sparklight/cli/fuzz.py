@@ -17,7 +17,7 @@ from sparklight.cli.reporting import SEED, counted, json_flag, out_flag, report,
 @click.option(
     "--action", "actions", multiple=True, metavar="NAME", help="Drive these, and not the scene's. Takes commas."
 )
-@click.option("--seed", type=SEED, default=0, metavar="S", help="Of the first run.")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="Of the first run.")
 @click.option("--seeds", type=int, default=50, show_default=True, metavar="N", help="How many runs.")
 @click.option("--frames", type=int, default=600, show_default=True, metavar="N", help="The length of each.")
 @out_flag

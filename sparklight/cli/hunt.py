@@ -10,7 +10,7 @@ from sparklight.cli.reporting import SEED, counted, json_flag, out_flag, report,
 
 @click.command("hunt")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--seed", type=SEED, default=0, metavar="S", help="Of the first shuffle.")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="Of the first shuffle.")
 @click.option("--seeds", type=int, default=4, show_default=True, metavar="N", help="How many shuffles.")
 @click.option("--frames", type=click.IntRange(0), metavar="N", help="Play at most N frames of each.")
 @click.option("--batch-size", type=click.IntRange(2), metavar="N", help="At most N in one process.")

@@ -28,7 +28,7 @@ _FLAGS = (
     click.option("--max-rollback", type=int, metavar="N", help="The host's: frames to predict; 12 unless given."),
     click.option("--recover", is_flag=True, help="The host's: go on after a desync, from the host's state."),
     click.option("--player", type=int, metavar="N", help="A guest's: the seat to take."),
-    click.option("--spectator", "--spectate", is_flag=True, help="A guest's: only watch."),
+    click.option("--spectator", is_flag=True, help="A guest's: only watch."),
 )
 
 

@@ -6,13 +6,13 @@ from importlib.util import find_spec
 
 import click
 
-from sparklight.cli.reporting import INTERRUPTED, SEED
+from sparklight.cli.reporting import INTERRUPTED, seed_flag
 from sparklight.cli.serve import allow_flag, token_flag
 
 
 @click.command("mcp")
 @click.argument("scene", required=False)
-@click.option("--seed", type=SEED, default=0, metavar="N", help="Of the scene's random numbers.")
+@seed_flag
 @click.option("--port", type=click.IntRange(1, 65535), metavar="P", help="Play the game that is being served there.")
 @token_flag
 @allow_flag

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sparklight.cli.match_flags import match_flags, take_match
-from sparklight.cli.reporting import SEED, json_flag, out_flag, report, size_of
+from sparklight.cli.reporting import json_flag, out_flag, report, seed_flag, size_of
 from sparklight.cli.serve import allow_flag, port_flag, token_flag
 
 if TYPE_CHECKING:
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 @click.argument("path", default=".")
 @click.option("--record", metavar="FILE", help="Write what happens as a replay.")
 @click.option("--frames", type=click.IntRange(0), metavar="N", help="Close after N steps.")
-@click.option("--seed", type=SEED, default=0, metavar="N", help="Of a scene's random numbers.")
+@seed_flag
 @click.option("--renderer", type=click.Choice(["gl", "software"]), help="By default gl, if there is OpenGL 3.3.")
 @click.option("--size", metavar="WxH", help="Of the window. By default, a multiple of the scene's view.")
-@click.option("--full-screen", "--fullscreen", is_flag=True, help="Start in full screen.")
+@click.option("--full-screen", is_flag=True, help="Start in full screen.")
 @click.option("--paused", is_flag=True, help="Start paused.")
 @click.option("--title", metavar="TEXT", help="Of the window, and of the folder of its save slots.")
 @match_flags
@@ -35,8 +35,8 @@ def command(path: str, always_json: bool, port: int | None, token: str | None, a
 
     With a port, other programs play it, as with `sparklight serve`. With --host or --join, it is a match.
 
-    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or the bridge's port is in
-    use. 2: bad input, no display, or a port that a match cannot have.
+    Exit 0: closed. 1: it ended on an error, a failed assertion or a replay that differs, or a port is in use.
+    2: bad input, or no display.
     """
 
     def work(account: "Account", streams: Any) -> tuple[Any, int]:

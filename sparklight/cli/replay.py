@@ -25,9 +25,7 @@ Json = dict[str, Any]
 @click.option("--frames", type=click.IntRange(1), metavar="N", help="Film at most N frames.")
 @click.option("--size", default="640x360", show_default=True, metavar="WxH", help="Of a video.")
 @click.option("--no-render", is_flag=True, help="Do not compare the pictures' hashes.")
-@click.option(
-    "--module", "--modules", "modules", multiple=True, metavar="PATH", help="A bot, or a folder of them, to check too."
-)
+@click.option("--module", "modules", multiple=True, metavar="PATH", help="A bot, or a folder of them, to check too.")
 @base_dir_flag
 @out_flag
 @json_flag

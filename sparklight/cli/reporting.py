@@ -20,6 +20,7 @@ out_flag = click.option(
 )
 base_dir_flag = click.option("--base-dir", metavar="DIR", help="Where the game's folder is now.")
 SEED = click.IntRange(0, 2**64 - 1)
+seed_flag = click.option("--seed", type=SEED, default=0, metavar="N", help="Of the scene's random numbers.")
 
 
 def spread_flags(function: _Function) -> _Function:
@@ -65,7 +66,7 @@ def report(work: Callable[["Account", "Streams"], tuple[Any, int]], always_json:
 
 def exit_code_of(error: Any) -> int:
     """A port in use is no fault of the input."""
-    return 1 if error.code == "E_BRIDGE_IO" else 2
+    return 1 if error.code in ("E_BRIDGE_IO", "E_NET_IO") else 2
 
 
 def size_of(text: str) -> tuple[int, int]:

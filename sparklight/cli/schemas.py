@@ -2,27 +2,43 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from sparklight.cli.reporting import json_flag, report
+from sparklight.errors import SparklightError
 from sparklight.files import write_atomic
+
+if TYPE_CHECKING:
+    from sparklight.cli.account import Account
 
 
 @click.command("schemas")
 @click.option("--out", default="schemas", show_default=True, metavar="DIR", help="The folder of the schemas.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file is missing or stale.")
-def command(out: str, check: bool) -> None:
-    """Write the JSON Schemas of scenes and scenarios, with which editors complete and check those files."""
-    schemas = {Path(out, name): data for name, data in schema_files().items()}
-    stale = [path for path, schema in schemas.items() if not _is_current(path, schema)]
-    for path in schemas:
-        if path not in stale:
-            click.echo(f"{path} is up to date", err=True)
-        elif check:
-            click.echo(f"{path} is missing or stale; run `sparklight schemas --out {out}`", err=True)
-        else:
-            _write(path, schemas[path])
-    raise SystemExit(1 if check and stale else 0)
+@json_flag
+def command(out: str, check: bool, always_json: bool) -> None:
+    """Write the JSON Schemas of scenes and scenarios, with which editors complete and check those files.
+
+    Exit 0: they are current. 1: --check found one that is not. 2: one cannot be written.
+    """
+
+    def work(account: "Account", _: Any) -> tuple[Any, int]:
+        schemas = {Path(out, name).absolute(): data for name, data in schema_files().items()}
+        stale = [path for path, schema in schemas.items() if not _is_current(path, schema)]
+        for path in schemas:
+            if path not in stale:
+                account.say(f"{path} is up to date")
+            elif check:
+                account.say(f"{path} is missing or stale; run `sparklight schemas --out {out}`")
+            else:
+                _write(path, schemas[path])
+                account.say(f"wrote {path}")
+        passed = not (check and stale)
+        return {"passed": passed, "files": list(map(str, schemas)), "stale": list(map(str, stale))}, int(not passed)
+
+    report(work, always_json)
 
 
 def schema_files() -> dict[str, bytes]:
@@ -45,6 +61,4 @@ def _write(path: Path, schema: bytes) -> None:
     try:
         write_atomic(path, schema)
     except OSError as error:
-        click.echo(f"E_SCENARIO_IO: cannot write {path}: {error.strerror or error}", err=True)
-        raise SystemExit(2) from None
-    click.echo(f"wrote {path}", err=True)
+        raise SparklightError("E_SCENARIO_IO", f"cannot write {path}: {error.strerror or error}") from None

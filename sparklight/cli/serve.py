@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from sparklight.cli.reporting import INTERRUPTED, SEED, exit_code_of
+from sparklight.cli.reporting import INTERRUPTED, exit_code_of, seed_flag
 
 port_flag = click.option("--port", type=click.IntRange(0, 65535), metavar="P", help="By default, $SPARKLIGHT_BRIDGE.")
 token_flag = click.option("--token", metavar="SECRET", help="A shared secret; by default, $SPARKLIGHT_BRIDGE_TOKEN.")
@@ -20,7 +20,7 @@ allow_flag = click.option(
 @click.command("serve")
 @click.argument("scene", default=".")
 @port_flag
-@click.option("--seed", type=SEED, default=0, metavar="N", help="Of the scene's random numbers.")
+@seed_flag
 @token_flag
 @allow_flag
 def command(scene: str, port: int | None, seed: int, token: str | None, allow: tuple[str, ...]) -> None:

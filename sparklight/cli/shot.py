@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli.reporting import SEED, json_flag, report, size_of
+from sparklight.cli.reporting import json_flag, report, seed_flag, size_of
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @click.argument("scene")
 @click.argument("out", metavar="OUT.png")
 @click.option("--frames", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="Run N steps first.")
-@click.option("--seed", type=SEED, default=0, metavar="N", help="Of the scene's random numbers.")
+@seed_flag
 @click.option("--size", metavar="WxH", help="By default the scene's view, or else 640x360.")
 @click.option("--renderer", type=click.Choice(["software", "gl"]), default="software", show_default=True)
 @click.option("--ui", is_flag=True, help="Draw the UI too.")

@@ -3,11 +3,14 @@ import sys
 import tomllib
 from pathlib import Path
 
+import click
+import pytest
 from cli.cli_support import python
 from scenario.scenario_support import save_scenario
 
 from sparklight.build import build_info
 from sparklight.cli import DEPENDENCIES
+from sparklight.cli.group import sparklight
 
 ROOT = Path(__file__).parents[2]
 
@@ -59,3 +62,31 @@ def test_a_half_built_engine_says_how_to_build_it(cli, tmp_path, monkeypatch):
     result = cli("run", ".")
     assert (result.code, result.out) == (2, "")
     assert "not completely installed" in result.err
+
+
+def commands(group=sparklight, words=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, (*words, name))
+        else:
+            yield " ".join((*words, name)), command
+
+
+def test_the_commands_are_alike():
+    found, page = dict(commands()), (ROOT / "docs/commands.md").read_text("utf-8")
+    flags = {name: {flag: each for each in command.params for flag in each.opts} for name, command in found.items()}
+    assert [name for name in found if f"[`{name.split()[0]}`]" not in page] == []
+    assert [name for name in found if "--json" not in flags[name]] == ["bridge", "digest", "gate", "mcp", "serve"]
+    for flag, metavars in {"--seed": {"N"}, "--frames": {"N"}, "--size": {"WxH"}, "--out": {"DIR", "FILE"}}.items():
+        assert {each[flag].metavar for each in flags.values() if flag in each} == metavars
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["pins --file", "diff", "replay", "play", "snapshot verify", "fuzz", "arena inspect", "arena run --config"],
+)
+def test_a_missing_file_is_exit_2_with_a_coded_error(cli, words):
+    result = cli(*words.split(), "missing")
+    assert (result.code, result.suite["passed"]) == (2, False)
+    assert result.suite["error"]["code"] in result.err and "missing" in result.suite["error"]["message"]

@@ -14,7 +14,7 @@ from sparklight.window.viewer import Viewer
 from sparklight.world import World
 from sparklight.world.players import worked_by
 
-CAMERA_ANSWER = "player_camera"
+CAMERA_ANSWER, CONFIRMED_ANSWER = "player_camera", "on_confirmed"
 _LONG_STALL = 0.5  # Seconds without a frame, after which the window says why.
 
 
@@ -23,6 +23,7 @@ class MatchPlayer:
         self._viewer, self._session, self._until = viewer, session, ENDLESS if until is None else until
         self._held: dict[str, float] = {}
         self._idle_ticks = self._desyncs_told = 0
+        self._confirmed = session.confirmed_frame
         viewer.is_watched = session.is_spectator
         session._timeline.final_kind = QUIT  # A predicted quit could still be taken back.
         if CAMERA_ANSWER in viewer.world._core.program.answers:
@@ -40,7 +41,7 @@ class MatchPlayer:
                 viewer.cut()
             viewer.stepped(session.events(), session.frame > before)
             self._tell(session.frame > before)
-            self._tell_who_plays()
+            self._tell_what_is_confirmed()
 
     def _is_over(self) -> bool:
         session = self._session
@@ -53,8 +54,13 @@ class MatchPlayer:
         for name, value in self._held.items():
             session.set_action(name, round(value * FINEST_STEP) / FINEST_STEP)  # Finer than a hand, in fewer bytes.
 
-    def _tell_who_plays(self) -> None:
-        for event in self._session.confirmed_events():
+    def _tell_what_is_confirmed(self) -> None:
+        session, world, events = self._session, self._viewer.world, self._session.confirmed_events()
+        if session.confirmed_frame > self._confirmed and CONFIRMED_ANSWER in world._core.program.answers:
+            told = [each.as_dict() for each in events]
+            world.ask(CONFIRMED_ANSWER, frame=session.confirmed_frame, events=told, player=session.player)
+        self._confirmed = session.confirmed_frame
+        for event in events:
             if event.kind in ("player_joined", "player_left") and "player" in event.fields:
                 self._viewer.settings.say(f"player {event.fields['player']} {event.kind[7:]} at frame {event.frame}")
 

@@ -19,6 +19,10 @@ def both(world):
 @sl.answer
 def player_camera(world, player):
     return CAMERA
+
+@sl.answer
+def on_confirmed(world, frame, events, player):
+    print(player, frame, world.frame, *(each["kind"] for each in events))
 """
 
 
@@ -61,6 +65,14 @@ def test_a_guest_s_keys_work_its_own_player_and_its_sound_comes_once(sit, game, 
     monkeypatch.setattr(speaker.Speaker, "hear", lambda _, world, events: heard.extend(each.kind for each in events))
     sitting = pair.play(sit, pair.guest, meddle, frames=80)
     assert heard.count("sound") == 1 and sitting.tally("jumps") == 0 and pair.guest.stats.resimulated_frames > 100
+
+
+def test_the_game_is_told_which_frames_are_confirmed(sit, game, capsys):
+    pair = Pair(game)
+    pair.play(sit, pair.host, lambda window, guest: guest.set_action("jump", guest.frame == 20), frames=40)
+    told = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert [each[3:] for each in told if each[3:]] == [["sound"]] and told[-1] == ["0", "40", "40"]
+    assert any(int(confirmed) < int(predicted) for _, confirmed, predicted, *_ in told)
 
 
 @pytest.mark.parametrize(("guest", "x"), [({}, 11), ({"spectator": True}, -5)])

@@ -2,14 +2,12 @@ import json
 import shutil
 import subprocess
 
-import arena_reference
 import pytest
 from arena.arena_support import EXAMPLES, SEEKER, module
-from cli.cli_support import Outcome
 
+import arena_reference
 from sparklight._state.hashing import hash_bytes
 from sparklight.arena import abi, load_config
-from sparklight.cli.group import sparklight
 from sparklight.harness import matches
 from sparklight.world._random import Random
 
@@ -17,15 +15,8 @@ TWO = '[[player]]\nbuiltin = "constant-thrust"\n[[player]]\nbuiltin = "idle"\n'
 
 
 @pytest.fixture
-def arena(tmp_path, monkeypatch, capfd):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        with pytest.raises(SystemExit) as stop:
-            sparklight(["arena", *map(str, words)])
-        return Outcome(stop.value.code, *capfd.readouterr())
-
-    return run
+def arena(cli):
+    return lambda *words: cli("arena", *map(str, words))
 
 
 def test_flags_win_over_the_file(arena, tmp_path):
@@ -43,7 +34,7 @@ def test_flags_win_over_the_file(arena, tmp_path):
     [
         ("sead = 1\n" + TWO, 'did you mean "seed"'),
         ("seed = -1\n" + TWO, "seed must be"),
-        ("[ruleset]\ntick_cop = 1\n" + TWO, 'did you mean "tick_cap"'),
+        ("[ruleset]\ntick_cop = 1\n" + TWO, 'did you mean "ruleset.tick_cap"'),
         ("[ruleset]\ntick_cap = 1.5\n" + TWO, "a whole number"),
         ("[ruleset]\nmax_thrust_accel = nan\n" + TWO, "max_thrust_accel must be"),
         ("ruleset = 3\n" + TWO, "must be a table"),
@@ -62,10 +53,12 @@ def test_flags_win_over_the_file(arena, tmp_path):
         (TWO + "start = { facing = [0, 0, 0] }", "not zero"),
         (TWO + "team = 1.5", "team must be"),
         ("seed = = 1", "line 1"),
+        ("\nseed =\xa01", r"seed =\xa01"),
+        ("seed = ", "end of document"),
     ],
 )
 def test_a_bad_config_is_exit_2_with_its_cause(arena, tmp_path, text, words):
-    (tmp_path / "match.toml").write_text(text)
+    (tmp_path / "match.toml").write_text(text, "utf-8")
     done = arena("run", "--config", "match.toml")
     assert done.code == 2 and words in done.err and done.suite["error"]["code"].startswith("E_MATCH_")
 
@@ -76,7 +69,8 @@ def test_a_bad_config_is_exit_2_with_its_cause(arena, tmp_path, text, words):
         ("", "exactly one of"),
         ("--fixture duel --config x", "exactly one of"),
         ("--fixture dual", 'did you mean "duel"'),
-        ("--fixture duel --set ruleset.max_thrust_acel=1", 'did you mean "max_thrust_accel"'),
+        ("--fixture duel --set ruleset.max_thrust_acel=1", 'did you mean "ruleset.max_thrust_accel"'),
+        ("--fixture duel --set ruleset.zzz=1", 'did you mean "ruleset.'),
         ("--fixture duel --set tick_cap=1", 'did you mean "ruleset.tick_cap"'),
         ("--fixture duel --set ruleset.tick_cap", "ruleset.key=value"),
         ("--fixture duel --set ruleset.tick_cap=many", "whole number"),
@@ -86,6 +80,11 @@ def test_a_bad_config_is_exit_2_with_its_cause(arena, tmp_path, text, words):
 def test_bad_flags_are_exit_2_with_their_cause(arena, flags, words):
     done = arena("run", *flags.split())
     assert done.code == 2 and words in done.err
+
+
+def test_a_name_cannot_forge_a_line_of_the_account(arena, tmp_path):
+    (tmp_path / "a.toml").write_text(TWO + 'name = "x\\nWon by x"')
+    assert "\nWon by x" not in arena("run", "--config", "a.toml").err
 
 
 def test_bench_begins_a_short_match_again(arena):
@@ -101,7 +100,9 @@ def test_test_checks_the_pins(arena, tmp_path, monkeypatch):
     pins["cases"]["salvo"]["10000"] = "0" * 16
     monkeypatch.setattr(matches, "PINS", tmp_path / "pins.json")
     matches.PINS.write_text(json.dumps(pins))
-    done = arena("test")
+    monkeypatch.setattr(matches, "digests_of", lambda seeds, real=matches.digests_of: real(seeds) | {1: "other"})
+    done = arena("test", "--generated", 3)
+    assert [each.split(":")[0] for each in done.suite["generated"]["faults"]] == ["random_config(1)"] * 2
     assert done.code == 1 and "salvo at 10000" in done.err
     assert [each["name"] for each in done.suite["fixtures"] if each["passed"]] == ["drift", "tumble", "duel", "recon"]
 
@@ -112,6 +113,10 @@ def test_inspect_lists_every_reason(arena, tmp_path):
     (tmp_path / "bad.wat").write_text(f"(module {imports} (memory 1 1 shared) {relaxed})")
     done, words = arena("inspect", "bad.wat"), ["threads", "relaxed", "env.clock", "env.seed", "_io_v1", "_decide_v1"]
     assert done.code == 1 and all(word in reason for word, reason in zip(words, done.suite["reasons"], strict=True))
+    more = '(import "a" "b" (func)) (table 1 externref) (func (export "_initialize") (param i32))'
+    file = module(tmp_path, "atomic.fence (drop (table.grow (ref.null extern) (i32.const 1)))", more)
+    words = ["atomics", "externref", "a.b", "_initialize", "table.grow"]
+    assert all(word in reason for word, reason in zip(words, arena("inspect", file).suite["reasons"], strict=True))
     (tmp_path / "text.wasm").write_text("hello")
     assert [arena("inspect", each).code for each in ("text.wasm", "absent.wasm", module(tmp_path))] == [1, 2, 0]
     assert arena("inspect", SEEKER).suite["instrumented"]["globals"] == [{"index": 0, "type": "i32", "bytes": 4}]

@@ -9,6 +9,16 @@ cdef extern from "sparklight/_state/portable.h" nogil:
     void* map_pages "sl_map_pages"(size_t size, bint are_huge)
     void unmap_pages "sl_unmap_pages"(void* pages, size_t size)
 
+cdef extern from * nogil:
+    """
+    #ifdef __GNUC__
+    #define sl_count(counter) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED)
+    #else
+    #define sl_count(counter) (++*(counter))
+    #endif
+    """
+    void count_from_any_thread "sl_count"(size_t* counter)
+
 cdef struct Header:
     # Just before each block.
     void* start
@@ -20,7 +30,7 @@ cdef enum:
     HUGE_FROM = 1 << 22
     SMALL_SORT = 24
 
-cdef uint64_t allocations = 0
+cdef size_t allocations = 0
 
 
 def allocation_count():
@@ -34,14 +44,13 @@ cdef int out_of_memory() except -1 with gil:
 
 cdef int resize(void* array_address, size_t old_bytes, size_t new_bytes) except -1 nogil:
     """Moves an array to a larger block, whose tail is zero. On failure the array stays as it was."""
-    global allocations
     cdef void** array = <void**>array_address
     cdef size_t size = new_bytes + 2 * ALIGNMENT
     cdef bint is_mapped = SL_MAPS_PAGES and size >= MAPPED_FROM
     cdef uint8_t* start = <uint8_t*>(map_pages(size, size >= HUGE_FROM) if is_mapped else calloc(size, 1))
     if start == NULL:
         return out_of_memory()
-    allocations += 1
+    count_from_any_thread(&allocations)
     cdef uint8_t* block = start + 2 * ALIGNMENT - <size_t>start % ALIGNMENT
     (<Header*>block - 1)[0] = Header(start, size if is_mapped else 0)
     if old_bytes:

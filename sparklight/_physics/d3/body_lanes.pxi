@@ -60,8 +60,9 @@ cdef inline Quad read_turn(const Solver* solver, const uint32_t* offsets) noexce
 
 
 cdef inline WidePose read_pose(const Space* space, const uint32_t* nodes, int stride) noexcept nogil:
-    return new_pose(gather(&space.poses.turn, nodes, stride, sizeof(Pose)),
-                    vector_of(gather(&space.poses.position, nodes, stride, sizeof(Pose))))
+    # The last four floats. Four from the position on would reach the next pose, which another thread may be writing.
+    cdef Quad end = gather(<const float*>&space.poses.position - 1, nodes, stride, sizeof(Pose))
+    return new_pose(gather(&space.poses.turn, nodes, stride, sizeof(Pose)), WideVec(end.y, end.z, end.w))
 
 
 cdef inline Quad read_center(const Space* space, const uint32_t* nodes, int stride) noexcept nogil:

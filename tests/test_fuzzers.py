@@ -35,13 +35,18 @@ def test_a_changed_input_is_soon_accepted_and_none_is_a_finding(name, folder, mo
     assert next(each for each in outcomes if each != worker.REFUSED) == worker.ACCEPTED
 
 
-def test_a_planted_fault_is_found_saved_and_found_again(tmp_path):
-    python = python_with(Path(sparklight.__file__).parents[1])
-    job = worker.Job("snapshots", "", PLANT_SEED, 0, 0, 60, None, True)
-    [(kind, file)] = campaign.fuzz(python, job, tmp_path).findings.items()
-    assert list(campaign.fuzz(python, job._replace(again=str(file)), tmp_path).findings) == [kind]
-    with pytest.raises(sparklight.SparklightError, match="E_SNAPSHOT_FILE"):
-        sparklight.load_snapshot(file, base_dir=ROOT / "samples")
+@pytest.mark.parametrize(("fault", "kind"), [("ctypes.string_at(1)", "a crash"), ("all(iter(lambda: 1, 0))", "a hang")])
+def test_a_fault_that_ends_the_process_is_saved_with_its_input(fault, kind, folder, tmp_path):
+    planted = f"""
+import ctypes, json, sys
+from fuzzers import answers, worker
+answers.judge = lambda *_: {fault}
+worker.work(worker.Job(*json.loads(sys.argv[-1])))
+"""
+    python = python_with(Path(sparklight.__file__).parents[1])._replace(command=(sys.executable, "-c", planted))
+    [(found, file)] = campaign.fuzz(python, worker.Job("answers", "", 7, 0, 0, 0.1, None, False), tmp_path).findings.items()
+    assert found.startswith(kind)
+    assert file.read_bytes() == worker.reader_for("answers", folder).make(Random("7 0"))
 
 
 def test_an_exception_of_the_engine_is_a_finding_even_under_a_code():

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from random import Random
@@ -160,8 +161,14 @@ def test_a_system_may_try_any_call_on_its_own_world(after_physics):
 @pytest.mark.parametrize("systems", [[], [sl.system(lambda world: world.log("tick"))]], ids=["features", "systems"])
 def test_ctrl_c_at_any_moment_leaves_a_whole_frame(systems, frames):
     world, twin = yard(systems=systems), yard(systems=systems)
+
+    def press_after(frame):
+        while world.frame <= frame:
+            time.sleep(0.001)
+        signal.raise_signal(signal.SIGINT)
+
     for _ in range(6):
-        threading.Timer(0.005, signal.raise_signal, [signal.SIGINT]).start()
+        threading.Thread(target=press_after, args=[world.frame], daemon=True).start()
         with pytest.raises(KeyboardInterrupt):
             world.step(frames)
         twin.step(world.frame - twin.frame)

@@ -27,7 +27,7 @@ COMPILED_PARTS = "state world storage game crowds render physics physics3d arena
 SANITIZERS = {
     "address": Sanitizer(
         "-fsanitize=address,undefined,float-cast-overflow -fsanitize-recover=all",
-        ("libasan.so", "libstdc++.so"),
+        ("libasan.so", "libubsan.so", "libstdc++.so"),
         ("**/*.pyx",),
         strict_memory.EDITS,
         tuple(f"tests/{name}" for name in COMPILED_PARTS.split()),
@@ -37,7 +37,8 @@ SANITIZERS = {
         ("libtsan.so",),
         ("_core.pyx", "_physics/**/*.pyx", "_state/memory.pyx", "_state/region.pyx", "_state/store.pyx", "gym/*.pyx"),
         {},
-        ("tests/physics", "tests/physics3d", "tests/world", "tests/gym/test_vector.py", "-k", "thread"),
+        # ThreadSanitizer cannot follow a child of `fork` that starts threads.
+        ("tests/physics", "tests/physics3d", "tests/world", "tests/gym/test_vector.py", "-k", "thread and not fork"),
     ),
 }
 
@@ -49,8 +50,8 @@ def modules_of(sanitizer: Sanitizer, usual: Python) -> list[str]:
     idle = {each for path in {"sse2", "avx2", "avx512", "neon"} - {selected} for each in solvers(path)}
     sources = {each for pattern in sanitizer.modules for each in (ROOT / "sparklight").glob(pattern)}
     names = [each.relative_to(ROOT) for each in sorted(sources)]
-    built = [name for name in names if any((usual.site / name.parent).glob(f"{name.stem}.*.so"))]
-    return [name.as_posix() for name in built if name.as_posix() not in idle]
+    found = [name for name in names if any((usual.site / name.parent).glob(f"{name.stem}.*.so"))]
+    return [name.as_posix() for name in found if name.as_posix() not in idle]
 
 
 def library(name: str) -> str:
@@ -59,12 +60,15 @@ def library(name: str) -> str:
     return path
 
 
+def built(name: str) -> Path:
+    sanitizer, usual = SANITIZERS[name], native_python()
+    recipe = recipe_for("gcc", f"-O1 -g1 -fno-omit-frame-pointer {sanitizer.flags}")
+    return rebuilt(f"sanitize-{name}", usual.site, modules_of(sanitizer, usual), sanitizer.edits, recipe).site
+
+
 def python_for(name: str, reports: Path | None = None) -> Python:
     """With a folder for `reports`, it goes on after each. Without, the first is printed, and ends the process."""
-    sanitizer, usual = SANITIZERS[name], native_python()
-    preloaded = " ".join(map(library, sanitizer.libraries))
-    recipe = recipe_for("gcc", f"-O1 -g1 -fno-omit-frame-pointer {sanitizer.flags}")
-    site = rebuilt(f"sanitize-{name}", usual.site, modules_of(sanitizer, usual), sanitizer.edits, recipe).site
+    preloaded, site = " ".join(map(library, SANITIZERS[name].libraries)), built(name)
     options = f"halt_on_error=0:log_path='{reports / 'report'}'" if reports else "halt_on_error=1"
     if reports and name == "address":
         (site / "sitecustomize.py").write_text(UBSAN_TO_FILE.format(os.fsencode(reports / "report-ubsan")))
@@ -75,7 +79,6 @@ def python_for(name: str, reports: Path | None = None) -> Python:
         ASAN_OPTIONS=f"{options}:detect_leaks=0:allocator_may_return_null=1:hard_rss_limit_mb=4096:malloc_context_size=6",
         UBSAN_OPTIONS=f"{options}:print_stacktrace=1",
         TSAN_OPTIONS=options,
-        SPARKLIGHT_SANITIZER=name,
     )
 
 

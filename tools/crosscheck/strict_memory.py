@@ -19,18 +19,17 @@ cdef extern from "malloc.h" nogil:
 
 
 cdef int resize(void* array_address, size_t old_bytes, size_t new_bytes) except -1 nogil:
-    global allocations
     cdef void** array = <void**>array_address
     cdef void* block = array[0]
     cdef size_t room = new_bytes + new_bytes // 2 if old_bytes > 4096 else new_bytes
-    allocations += 1
+    count_from_any_thread(&allocations)
     if old_bytes <= 4096 or new_bytes > malloc_usable_size(block):
         if posix_memalign(&block, ALIGNMENT, room):
             return out_of_memory()
         if old_bytes:
             unpoison(array[0], old_bytes)
             memcpy(block, array[0], old_bytes)
-        poison(block, room)
+        poison(<uint8_t*>block + new_bytes, room - new_bytes)
         release(array[0])
         array[0] = block
     unpoison(<uint8_t*>block + old_bytes, new_bytes - old_bytes)

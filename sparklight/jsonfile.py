@@ -112,7 +112,8 @@ def read_bytes(path: Path, io_code: str) -> bytes:
             raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is 256 MiB")
         return path.read_bytes()
     except FileNotFoundError:
-        raise SparklightError(io_code, f"cannot read {path}: there is no such file{_near_name(path)}") from None
+        cause = "it is a link to nothing" if path.is_symlink() else f"there is no such file{_near_name(path)}"
+        raise SparklightError(io_code, f"cannot read {path}: {cause}") from None
     except OSError as error:
         raise SparklightError(io_code, f"cannot read {path}: {error.strerror or error}") from None
     except ValueError:

@@ -124,8 +124,12 @@ class Match:
             players.append({"name": name, "team": team, **crew.described(player), **own})
         return {"seed": config.seed, "ruleset": asdict(config.ruleset), "players": players}
 
+    def entities(self) -> dict[str, Json]:
+        """The ships and missiles by name, the dead too."""
+        return self._reading().entities()
+
     def state(self) -> Json:
-        """The truth: `tick`, `entities` by name, the dead too, and `rounds`."""
+        """The truth: `tick`, `entities`, and `rounds`, of which there may be thousands."""
         reading = self._reading()
         return {"tick": self.tick, "entities": reading.entities(), "rounds": reading.rounds()}
 
@@ -137,7 +141,7 @@ class Match:
         return self._reading().events() if self._kernel.has_events else []
 
     def entity_names(self) -> list[str]:
-        return [name for name, row in self._reading().entities().items() if row["alive"]]
+        return [name for name, row in self.entities().items() if row["alive"]]
 
     def dump(self) -> Json:
         rest = self._reading().dump()

@@ -72,7 +72,7 @@ def save_replay(match: Match, path: str | os.PathLike[str]) -> None:
     file, manifest, tape = absolute(path), match.manifest(), match._kernel.tape
     if tape is None:
         refuse("to save a replay, make the Match with keep_decisions=True")
-    counts = [row["decisions"] for row in match.state()["entities"].values()]
+    counts = [row["decisions"] for row in match.entities().values()]
     tape = [programs[:count] for programs, count in zip(tape, counts, strict=False)]
     if sum(len(each) for programs in tape for each in programs) > tapes.MOST_BYTES - 1024:
         raise SparklightError("E_LIMIT", "a replay holds at most 256 MiB of decisions, before they are compressed")
@@ -100,6 +100,8 @@ def from_setup(setup: Any, modules: Sequence[Path]) -> Playback:
         except SparklightError as error:
             raise ValueError(error.message) from None
     digests = [each.get("sha256", "") for each in setup["players"]]
+    if all("builtin" in each for each in setup["players"]):  # So one folder serves for all of a ladder's matches.
+        modules = [each for each in modules if not each.is_dir()]
     files = _files_by_digest(modules, digests)
     crews = [
         Crew.of(Player(wasm=files[digest]), config) if digest in files else Crew(recorded.get("builtin"))
@@ -133,7 +135,7 @@ def _files_by_digest(modules: Sequence[Path], digests: list[str]) -> dict[str, P
     """Each path must hold at least one of the match's modules, so that none is thought proven by mistake."""
     found: dict[str, Path] = {}
     for path in modules:
-        files = sorted(each for each in path.glob("*.wa*") if each.is_file()) if path.is_dir() else [path]
+        files = sorted(each for each in path.glob("*.[wW][aA]*") if each.is_file()) if path.is_dir() else [path]
         own = {hashlib.sha256(read_bytes(file, "E_MATCH_IO")).hexdigest(): file for file in files}
         if not own.keys() & digests:
             played = ", ".join(sorted({each[:16] for each in digests if each})) or "none"

@@ -40,13 +40,15 @@ def ladder(
         from sparklight.arena.ladder import play_ladder, standings
 
         ruleset = with_settings(MatchConfig([Player(builtin="idle")]), settings).ruleset
-        names = [name.strip() for given in builtins for name in given.split(",")]
+        names = [name.strip() for given in builtins for name in given.split(",") if name.strip()]
         result = play_ladder(builtins=names, ruleset=ruleset, replays=not no_replays, tell=_Crier(account), **flags)
         for line in _table(result["standings"]):
             account.say(line)
         for row in result["standings"]:
             for fault in standings.faults_in_words(row):
                 account.say(f"warning: {row['name']}: {fault}")
+        for warning in result["warnings"]:
+            account.say(f"warning: {warning}")
         if result["pruned"]:
             account.say(f"deleted {counted(result['pruned'], 'file')} of other ladders")
         account.say(f"Ladder: {standings.totals(result)}\nPage: {result['page']}")

@@ -134,9 +134,10 @@ def _frames(remote: "Remote", size: tuple[int, int], every: int | None) -> Itera
 
 
 def _show_as_text(remote: "Remote", size: tuple[int, int] | None, flags: Json, streams: "Streams") -> None:
-    from sparklight.arena.viewer.terminal import animate
+    from sparklight.arena.viewer.terminal import animate, frame_size
 
-    output, checked = streams.text_output(), _text_size(size)
+    output = streams.text_output()
+    checked = frame_size(output) if streams.output_is_terminal and not size else _text_size(size)
     can_animate = streams.output_is_terminal and os.environ.get("TERM") not in ("dumb", "unknown")
     try:
         if can_animate and flags["tick"] is None and flags["every"] is None:

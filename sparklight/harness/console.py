@@ -19,7 +19,7 @@ def _parser(program: str) -> argparse.ArgumentParser:
         epilog="Exit 0: done. 1: the traces differ. 2: bad input, or a case that stopped with an error.",
         allow_abbrev=False,
     )
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="A scenario, or a folder of them.")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="A scenario, a folder of them, or a replay.")
     parser.add_argument("--fuzz", type=int, default=0, metavar="N", help="Add N generated scenes.")
     parser.add_argument("--threads", type=int, default=1, metavar="N", help="Step each world on N threads.")
     parser.add_argument("--list", action="store_true", help="Print the labels, and run nothing.")

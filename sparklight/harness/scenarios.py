@@ -1,4 +1,4 @@
-"""Scenario files as digest cases."""
+"""Scenario files and replays as digest cases."""
 
 import os
 from array import array
@@ -12,10 +12,15 @@ from sparklight.errors import SparklightError
 from sparklight.harness.case import Observer
 from sparklight.scenario.discovery import find_scenarios
 from sparklight.scenario.document import Scenario, load_scenario
+from sparklight.scenario.entries import Entry
 from sparklight.scenario.options import Listener, Options
 from sparklight.scenario.report import LoadError
 from sparklight.scenario.runner import new_playback, open_world, run_steps
-from sparklight.world.simulation import stepper
+from sparklight.storage import Replay
+from sparklight.storage.container import REPLAY, format_of
+from sparklight.storage.verification import require_same_version
+from sparklight.world.commands import Driver
+from sparklight.world.simulation import Simulation, stepper
 
 
 class _Whole(NamedTuple):
@@ -76,14 +81,44 @@ class ScenarioCase:
                     raise SparklightError(step.error.code, message, step.error.path)
 
 
-def scenario_cases(paths: Iterable[str | os.PathLike[str]]) -> list[ScenarioCase]:
-    cases: dict[str, ScenarioCase] = {}
+class _WatchedDriver(Driver):
+    def __init__(self, simulation: Simulation, observe: Observer) -> None:
+        super().__init__(simulation)
+        self._watched = _Watched(simulation, observe)
+
+    def step(self, frames: int) -> None:
+        self._watched.step(frames)
+
+
+@dataclass(frozen=True)
+class ReplayCase:
+    label: str
+    file: Path
+    replay: Replay
+    needs: tuple[str, ...] = ()
+
+    def play(self, observe: Observer, threads: int) -> None:
+        """Its inputs are played, and its hashes are not compared: the digest is this machine's."""
+        require_same_version(self.replay)
+        self.replay.play(_WatchedDriver(self.replay.start(threads), observe))
+
+
+def _case_of(file: Path) -> ScenarioCase | ReplayCase:
+    if Entry(file).is_replay or format_of(file) == REPLAY.name:
+        return ReplayCase(f"scenario/{Entry(file).name() if Entry(file).is_replay else file.name}", file, Replay(file))
+    scenario = load_scenario(file)
+    return ScenarioCase(f"scenario/{scenario.name}", scenario, file)
+
+
+def scenario_cases(paths: Iterable[str | os.PathLike[str]]) -> list[ScenarioCase | ReplayCase]:
+    """A replay counts only if its file is named."""
+    cases: dict[str, ScenarioCase | ReplayCase] = {}
     for file in find_scenarios(paths, Options().out):
         if isinstance(file, LoadError):
             raise SparklightError(file.code, file.message)
-        scenario = load_scenario(file)
-        case = ScenarioCase(f"scenario/{scenario.name}", scenario, file)
+        case = _case_of(file)
         if (owner := cases.setdefault(case.label, case)) is not case:
-            message = f'{file} and {owner.file} share the name "{scenario.name}"; each scenario needs its own'
+            name = case.label.removeprefix("scenario/")
+            message = f'{file} and {owner.file} share the name "{name}"; each scenario needs its own'
             raise SparklightError("E_SCENARIO_SCHEMA", message, "/name")
     return list(cases.values())

@@ -1,9 +1,10 @@
 """Plays a replay again, and says where it parts from the recording."""
 
 import json
-import os
 from array import array
 from collections import Counter
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import perf_counter
@@ -16,9 +17,9 @@ from sparklight.seals import chain_digest
 from sparklight.storage import spans
 from sparklight.storage.differences import Difference, differences
 from sparklight.storage.recording import picture_hash
-from sparklight.storage.replay import Replay
+from sparklight.storage.replay import FilePath, Replay
 from sparklight.storage.states import State
-from sparklight.world import World
+from sparklight.world import World, arguments
 from sparklight.world.commands import Driver
 from sparklight.world.simulation import Simulation, state_hash, stepper
 
@@ -185,8 +186,9 @@ def rerun(replay: Replay, *, render: bool = True, frame_limit: int | None = None
 
 
 def verify_replay(
-    replay: Replay | str | os.PathLike[str], *, out: str | os.PathLike[str] | None = None
+    replay: Replay | FilePath, *, out: FilePath | None = None, modules: Iterable[FilePath] = ()
 ) -> Verification:
     """Plays it again. After a mismatch, the folder `out` gets a `.roundtrip` file, and states and pictures."""
-    opened = replay if isinstance(replay, Replay) else Replay(replay)
+    opened = copy(replay) if isinstance(replay, Replay) else Replay(replay)
+    opened.game = opened.game.with_modules([*opened.game.modules, *arguments.sequence(modules, "modules")])
     return rerun(opened).verification(None if out is None else Path(out).absolute())

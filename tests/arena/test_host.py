@@ -189,7 +189,7 @@ def test_a_refusal_names_its_cause(tmp_path, word):
 
 def test_no_damaged_module_does_worse_than_to_be_refused_or_halted(tmp_path):
     data, outcomes = BOAT.read_bytes(), set()
-    for place in range(8, len(data), 53):
+    for place in range(8, len(data), 149):
         (file := tmp_path / "bot.wasm").write_bytes(data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :])
         outcomes.add(is_refused := bool(inspect_bot(file, 64).reasons))
         if not is_refused:

@@ -13,13 +13,12 @@ from pathlib import Path
 
 import pytest
 from arena.arena_support import module, thrusting
-from cli.cli_support import Outcome, environment
+from cli.cli_support import environment
 
 import sparklight as sl
 from sparklight.arena import Match, MatchConfig, Player, Ruleset
 from sparklight.arena.ladder import errands, play_ladder, round_robin, store
 from sparklight.arena.ladder.ratings import Game, fit
-from sparklight.cli.group import sparklight
 from sparklight.jobs import Lost, processes
 
 # Ships start just inside the edge and any step outside kills, so whoever thrusts outwards loses at once.
@@ -44,13 +43,8 @@ def here(monkeypatch):
 
 
 @pytest.fixture
-def command(capfd):
-    def run(*words):
-        with pytest.raises(SystemExit) as stop:
-            sparklight(["arena", "ladder", *map(str, words)])
-        return Outcome(stop.value.code, *capfd.readouterr())
-
-    return run
+def command(cli):
+    return lambda *words: cli("arena", "ladder", *map(str, words))
 
 
 def climb(rules=None, **options):
@@ -223,6 +217,24 @@ def test_bad_bots_are_reported_and_the_rest_are_rated(bots, here, command):
     assert climb({"memory_pages": 100}, seeds=1)["refused"][-1]["reasons"] == refused["greedy"][:1]
 
 
+def test_bots_in_sub_folders_are_named(bots, here, command):
+    for name in ("mine", ".cache"):
+        (bots / name).mkdir()
+        module(bots / name)
+    done, warning = command("bots", *FLAGS, "--seeds", 1, "--no-replays"), "mine/bot.wat does not play"
+    assert (done.code, len(done.suite["standings"]), len(done.suite["warnings"])) == (0, 3, 1) and warning in done.err
+    for file in bots.glob("*.wat"):
+        file.unlink()
+    assert warning in command("bots").suite["error"]["message"]
+
+
+def test_the_page_may_be_named_and_its_links_still_lead_to_the_replays(tmp_path, here, command):
+    done = command(tmp_path, *FLAGS, "--seeds", 1, "--builtin", "idle,pulse,", "--out", page := tmp_path / "a/b.html")
+    links = set(re.findall(r'href="([^"]+\.replay)"', page.read_text("utf-8")))
+    assert done.suite["page"] == str(page) and len(links) == 2
+    assert all(sl.verify_replay(page.parent / each).passed for each in links)
+
+
 def test_an_unfinished_match_gives_no_result_and_is_tried_again(bots, here, monkeypatch):
     play, lost = errands.play, Lost("E_LIMIT", "it was stopped")
     with monkeypatch.context() as patch:
@@ -239,12 +251,14 @@ def test_an_unfinished_match_gives_no_result_and_is_tried_again(bots, here, monk
 def test_names_stay_text_and_apart(bots, here, command):
     for file in bots.iterdir():
         file.unlink()
-    for name in ("<img src=x onerror=a()>", "idle", "a#1\n\x1b[2J", os.fsdecode(b"\xff"), "x" * 70, "x" * 71):
+    for name in ("<img src=x onerror=a()>", "idle", "a#1\n\x1b[2J", os.fsdecode(b"\xff"), "x" * 70, "x" * 71, " "):
         module(bots, name=name)
     (bots / '"><script>\x1b.wasm').touch()
+    (bots / "link.wasm").symlink_to("nowhere")
     done = command("bots", "--set", "ruleset.tick_cap=1", "--seeds", 1, "--builtin", "idle", "--no-replays")
-    names = ["<img src=x onerror=a()>", "\\udcff", "a-1\\n\\x1b[2J", "idle (built-in)", "idle.wat", "x" * 54]
+    names = ["<img src=x onerror=a()>", "\\udcff", "a-1\\n\\x1b[2J", "bot", "idle (built-in)", "idle.wat", "x" * 54]
     assert [row["name"] for row in done.suite["standings"]] == [*names, "x" * 54 + "-2"] and "\x1b" not in done.err
+    assert done.suite["refused"][-1]["reasons"] == ["cannot read it: it is a link to nothing"]
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda tag, attributes: tags.append(tag), texts.append
     parser.feed(published()[1].decode())

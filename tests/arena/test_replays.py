@@ -34,15 +34,16 @@ def saved(match, ticks, file):
 
 WITH_NO_PACKAGES = """import sparklight as sl
 print(sl.verify_replay("duel.replay").chain_digest)
-sl.verify_replay(sl.Replay("duel.replay", modules=["seeker.wasm"]))
+sl.verify_replay("duel.replay", modules=["seeker.wasm"])
 """
 
 
-def test_it_verifies_elsewhere_with_the_standard_library_alone(duel, tmp_path):
-    for file in (duel[2], SEEKER):
-        shutil.copy(file, tmp_path)
+def test_it_verifies_elsewhere_with_the_standard_library_alone(tmp_path):
+    digest = (match := match_of(Player(wasm=SEEKER), Player(wasm=BOAT))).play(2000)
+    match.save_replay(tmp_path / "duel.replay")
+    shutil.copy(SEEKER, tmp_path)
     done = python(tmp_path, "-S", "-c", WITH_NO_PACKAGES)
-    assert done.out.strip() == duel[1] and "needs wasmtime" in done.err and "sparklight[arena]" in done.err, done.err
+    assert done.out.strip() == digest and "needs wasmtime" in done.err and "sparklight[arena]" in done.err, done.err
 
 
 def test_modules_are_proven_and_a_stranger_is_refused(cli, duel, tmp_path):
@@ -67,8 +68,18 @@ def test_a_host_that_flew_for_a_bot_is_found_out_by_its_module(tmp_path):
     forged = match_of(Player(wasm=other))
     forged.manifest = match_of(Player(wasm=honest)).manifest
     file = saved(forged, 300, tmp_path / "forged.replay")
-    assert sl.verify_replay(file).passed
-    assert "did not make the recorded decision" in sl.verify_replay(sl.Replay(file, modules=[honest])).divergence.note
+    for given in (file, opened := sl.Replay(file)):
+        assert "did not make the recorded decision" in sl.verify_replay(given, modules=[honest]).divergence.note
+    assert sl.verify_replay(opened).passed
+
+
+def test_one_folder_of_modules_serves_for_built_ins_too(tmp_path):
+    bot = shutil.copy(SEEKER, tmp_path / "SEEKER.WASM")
+    for player in (Player(wasm=bot), Player(builtin="idle")):
+        file = saved(match_of(player), 20, tmp_path / "a.replay")
+        assert sl.Replay(file, modules=[tmp_path]).seek(20).summary()["result"]["players"][0]["proven"]
+    with pytest.raises(sl.SparklightError, match="holds no module of this match"):
+        sl.verify_replay(file, modules=[bot])
 
 
 def sealed(file, blocks):
@@ -198,6 +209,14 @@ def test_the_examples_replay_is_what_the_bots_do_on_this_machine():
 def test_a_replay_does_not_tell_where_it_was_written(tmp_path):
     first, second = (saved(match_of(Player(wasm=SEEKER)), 50, tmp_path / each / "a.replay") for each in "ab")
     assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["a.replay", "a.bin"])
+def test_digest_takes_a_replay(cli, tmp_path, name):
+    digest = (match := Match(fixture("duel"), keep_decisions=True)).play(120)
+    match.save_replay(tmp_path / name)
+    done = cli("digest", name, "--only", "scenario/*")
+    assert (done.code, done.out) == (0, f"scenario/{name} {digest}\n")
 
 
 def test_run_check_and_digest_take_a_match(tmp_path):

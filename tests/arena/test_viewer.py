@@ -9,6 +9,7 @@ import sys
 import time
 from dataclasses import replace
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -59,10 +60,6 @@ def salvo(folder):
     return reel_of(Match(fixture("salvo"), keep_decisions=True), folder / "salvo.replay", 22_500)
 
 
-def view(folder, *flags, **options):
-    return python(folder, "-m", "sparklight", "arena", "view", *map(str, flags), **options)
-
-
 def test_any_order_of_seeks_shows_the_match_as_it_was_played(salvo):
     ticks = [20_001, 999, 1000, 1001, 0, salvo.last, 7777, 7776, 20_000]
     seen = {tick: picture_of(Remote(salvo, tick), SIZE).rows for tick in ticks if tick <= salvo.last}
@@ -83,6 +80,15 @@ def test_the_camera_keeps_every_ship_in_sight_and_never_jumps(salvo):
         lenses.append(lens := lens_for(moment, Remote(salvo), SIZE))
         assert all(lens.shows(ship.position) for ship in moment.now.ships if ship.is_alive)
     assert max(a.eye.distance_to(b.eye) / a.distance for a, b in pairwise(lenses)) < 0.05
+
+
+@pytest.mark.parametrize("size", [(640, 360), (400, 400)])
+def test_no_card_covers_one_of_eight_ships(tmp_path, size):
+    remote = Remote(reel_of(match_of(*[Player(builtin="idle")] * 8, seed=3), tmp_path / "a.replay", 1))
+    moment, em = remote.moment(), Pen(size).em
+    for remote.yaw in range(6):
+        lens = lens_for(moment, remote, size)
+        assert all(lens.shows(each.position) and lens.place(each.position)[0] > 16 * em for each in moment.now.ships)
 
 
 def test_following_centres_a_ship_and_orbiting_circles_it(kill):
@@ -211,6 +217,27 @@ def test_long_names_stay_apart(tmp_path):
     assert re.findall(r"([AB]) the-\S+…me-(\d) ######", frame) == [("A", "1"), ("B", "2")]
 
 
+def test_a_narrow_frame_keeps_its_units_its_gauges_and_the_winner(kill):
+    frame = text.plain(Remote(kill), text.SMALLEST)
+    assert re.search(r"\+- \d+ m each -+\+- centre 0 0 0 -+\+", frame) and re.search(r"A hunter +100 +0 +100 ", frame)
+    assert "Won by hunter" in text.plain(Remote(kill, kill.last), text.SMALLEST)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_a_single_frame_fits_its_terminal(kill):
+    import termios
+
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (20, 51))
+    with open(ours, "rb", 0) as screen, open(theirs, "w", encoding="utf-8") as output:  # noqa: PTH123
+        streams = SimpleNamespace(text_output=lambda: output, output_is_terminal=True)
+        arena_view._show_as_text(Remote(kill, until=0), None, {"tick": 0, "every": None}, streams)
+        shown = b""
+        while shown.count(b"\n") < 2:
+            shown += screen.read(65536)
+    assert len(shown.splitlines()[1]) == 51
+
+
 def test_piped_text_is_plain_frames_and_needs_no_wasmtime(folder, kill):
     run = "import sys; sys.modules['wasmtime'] = None; from sparklight.cli import main; main()"
     result = python(folder, "-c", run, "arena", "view", "kill.replay", "--from", "500")
@@ -238,11 +265,11 @@ def test_bad_flags_are_named(kill, flags, said):
         arena_view._remote(kill, defaults | flags)
 
 
-def test_a_games_replay_is_exit_2(tmp_path):
+def test_a_games_replay_is_exit_2(cli, tmp_path):
     world = sl.World()
     with sl.record(world, tmp_path / "game.replay"):
         world.step(2)
-    result = view(tmp_path, "game.replay")
+    result = cli("arena", "view", "game.replay")
     assert (result.code, result.suite["error"]["code"]) == (2, "E_BAD_VALUE") and "sparklight play" in result.err
 
 

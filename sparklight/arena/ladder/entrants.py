@@ -47,9 +47,19 @@ def find_entrants(folder: Path, builtins: Sequence[str]) -> list[Entrant]:
     return [named[name] for name in sorted(named)]
 
 
+def passed_over(folder: Path) -> list[str]:
+    """The bots that are one folder down, as `arena new` leaves them. Whoever put them there may think that they play."""
+    found = (each for each in folder.glob("[!.]*/*") if _is_bot(each))
+    return sorted(printable(f"{each.parent.name}/{each.name}") for each in found)
+
+
+def _is_bot(file: Path) -> bool:
+    return file.suffix.lower() in SUFFIXES and file.name[0] != "."
+
+
 def _files_in(folder: Path) -> list[Path]:
     try:
-        found = [each for each in folder.iterdir() if each.suffix.lower() in SUFFIXES and each.name[0] != "."]
+        found = list(filter(_is_bot, folder.iterdir()))
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise SparklightError("E_MATCH_IO", f"cannot read the folder {folder}: {cause}") from None
@@ -58,4 +68,4 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _as_name(text: str) -> str:
     """The same on every file system. In a match, # marks a missile."""
-    return printable(unicodedata.normalize("NFC", text)).replace("#", "-")[:_MOST_NAME]
+    return printable(unicodedata.normalize("NFC", text)).replace("#", "-")[:_MOST_NAME].strip() or "bot"

@@ -15,8 +15,10 @@ Meetings = dict[str, list[Json]]  # One bot's matches, by opponent.
 _MOST_ACROSS, _MOST_UNFINISHED = 40, 100
 
 
-def ladder_page(ladder: Json) -> bytes:
-    rows, own = ladder["standings"], standings.matches_by_name(ladder["matches"])
+def ladder_page(ladder: Json, home: str) -> bytes:
+    """`home` leads from the page to the ladder's folder."""
+    linked = [match | {"replay": match["replay"] and home + match["replay"]} for match in ladder["matches"]]
+    rows, own = ladder["standings"], standings.matches_by_name(linked)
     meetings = {row["name"]: _by_opponent(row["name"], own[row["name"]]) for row in rows}
     note = tag("p.quiet", "± is a rough 95% interval. Built-ins are in italics.")
     parts = [_panel("Standings", _standings(rows), note)]
@@ -27,9 +29,9 @@ def ladder_page(ladder: Json) -> bytes:
     parts += [_unfinished(ladder["unfinished"])] if ladder["unfinished"] else []
     parts += [_bot(row, rows, meetings[row["name"]]) for row in rows]
     if any(match["replay"] for match in ladder["matches"]):
-        command = tag("code", "sparklight replay matches/FILE.replay --verify --module modules")
+        command = tag("code", f"sparklight replay {home}matches/FILE.replay --verify --module {home}modules")
         hint = "Each result links to its replay. In this page's folder, anyone can check one with "
-        parts.append(tag("p.quiet", hint, command, ". For two built-ins, leave out the last flag."))
+        parts.append(tag("p.quiet", hint, command, "."))
     verdict, style = "passed" if ladder["passed"] else "incomplete", files(__package__).joinpath("page.css")
     return document(f"Ladder of {standings.totals(ladder)}", verdict, _terms(ladder), parts, style.read_text("utf-8"))
 

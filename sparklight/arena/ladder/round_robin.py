@@ -10,7 +10,7 @@ from sparklight._state.problems import shown
 from sparklight._state.values import to_integer
 from sparklight.arena.config import refuse
 from sparklight.arena.ladder import errands, store
-from sparklight.arena.ladder.entrants import SUFFIXES, Entrant, find_entrants
+from sparklight.arena.ladder.entrants import SUFFIXES, Entrant, find_entrants, passed_over
 from sparklight.arena.ladder.page import ladder_page
 from sparklight.arena.ladder.standings import standings
 from sparklight.arena.ladder.store import Bout
@@ -45,16 +45,17 @@ def play_ladder(
     tell: Tell = lambda kind, item: None,
 ) -> Json:
     """The command's report. `tell(kind, item)` hears each `refused`, the `plan`, and each `match` or `unfinished`."""
-    ruleset, source, home = Ruleset() if ruleset is None else ruleset, absolute(folder), absolute(out) / "ladder"
+    ruleset, source, (home, page) = Ruleset() if ruleset is None else ruleset, absolute(folder), _places(absolute(out))
     if not isinstance(ruleset, Ruleset):
         refuse(f"ruleset must be a Ruleset, and not {shown(ruleset)}")
     found = find_entrants(source, sequence(builtins, "builtins"))
     if os.path.realpath(source) == os.path.realpath(home / store.MODULES):
         refuse(f"{source} holds this ladder's own copies of its bots; choose another folder for the output")
     chosen = _seeds(seed, seeds, len(found))
+    warnings = [f"{each} does not play, since it is in a sub-folder" for each in passed_over(source)]
     with workers_for(Spread(jobs, cluster, timeout)) as workers:
         entrants, refused = _admit(found, ruleset, home, workers)
-        _need_two(source, entrants, refused)
+        _need_two(source, entrants, refused, warnings)
         for each in refused:
             tell("refused", each)
         bouts = [Bout.of(sides, each, ruleset, home) for each in chosen for sides in _pairings(entrants)]
@@ -75,10 +76,17 @@ def play_ladder(
     ladder |= {"unfinished": unfinished, "sim_version": SIM_VERSION, "seeds": chosen, "ruleset": asdict(ruleset)}
     ladder |= {"matches": matches}
     store.write(home / "ladder.json", to_json(ladder, indent=2))
-    store.write(home / "ladder.html", ladder_page(ladder))
+    store.write(page, ladder_page(ladder, "" if page.parent == home else f"{home.name}/"))
     this_run: Json = {"played": len(due) - len(unfinished), "reused": len(bouts) - len(due)}
     this_run["pruned"] = store.prune(home, _files_of(bouts)) if prune else 0
-    return ladder | this_run | {"folder": str(home), "page": str(home / "ladder.html")}
+    return ladder | this_run | {"folder": str(home), "page": str(page), "warnings": warnings}
+
+
+def _places(out: Path) -> tuple[Path, Path]:
+    """The ladder's folder, and its page."""
+    if out.suffix.lower() in (".html", ".htm") and not os.path.isdir(out):  # noqa: PTH112 - it never raises
+        return out.parent / "ladder", out
+    return out / "ladder", out / "ladder" / "ladder.html"
 
 
 def _seeds(first: int, count: int, bots: int) -> list[int]:
@@ -106,12 +114,12 @@ def _admit(found: list[Entrant], ruleset: Ruleset, home: Path, workers: Workers)
     return [each for each in entrants if not reasons.get(each.name)], refused
 
 
-def _need_two(source: Path, entrants: list[Entrant], refused: list[Json]) -> None:
+def _need_two(source: Path, entrants: list[Entrant], refused: list[Json], warnings: list[str]) -> None:
     if len(entrants) < 2:
-        hint = f"its bots are the {' and '.join(SUFFIXES)} files directly in it, and --builtin adds more"
+        hint = f"its bots are the {' and '.join(SUFFIXES)} files directly in it (so build any source first), and --builtin adds more"
         lines = [f"a ladder needs two bots that may play, and has {len(entrants)} from {source}; {hint}"]
         lines += [printable(f"{each['file']} is refused: {reason}") for each in refused for reason in each["reasons"]]
-        refuse("\n  ".join(lines))
+        refuse("\n  ".join(lines + warnings))
 
 
 def _pairings(entrants: list[Entrant]) -> Iterator[tuple[Entrant, Entrant]]:

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from sparklight._state.vectors import Vec3
 from sparklight.arena.ruleset import TICK_HZ
 from sparklight.arena.viewer.moments import Glimpse, Moment
+from sparklight.arena.viewer.pen import em_of
 from sparklight.arena.viewer.remote import Remote
 from sparklight.world.drawing import Size
 
@@ -17,6 +19,7 @@ _PITCH, _ORBIT_RADIANS_A_SECOND = 0.42, 0.3
 _EASE_SECONDS, _WRECK_SECONDS = 3, 2.5
 _ROOMY, _TIGHT = 0.56, 0.7  # The shares of the picture that the fight fills on the whole, and at the most.
 _NEAREST, _CHASE = 50, 15  # In ships' radii.
+_CARDS_EMS = 15
 
 
 class Lens(NamedTuple):
@@ -85,12 +88,16 @@ def _turned(remote: Remote, yaw: float, pitch: float, size: Size) -> Lens:
     return Lens(Vec3(), 1, right, right.cross(ahead), ahead, size)
 
 
-def _distance_to_fit(lens: Lens, centre: Vec3, points: list[Vec3], share: float) -> float:
-    across, down = (lens.focal / (share * side / 2) for side in lens.size)
-    offsets = (each - centre for each in points)
-    return max(
-        max(abs(at.dot(lens.right)) * across, abs(at.dot(lens.up)) * down) - at.dot(lens.ahead) for at in offsets
-    )
+def _covered(moment: Moment, size: Size) -> float:
+    """The pixels at the left that are lost to the ships' cards. Two cards take only a corner."""
+    return min(_CARDS_EMS * em_of(size), size[0] / 2) * (len(moment.now.ships) > 2)
+
+
+def _distance_to_fit(lens: Lens, covered: float, centre: Vec3, points: list[Vec3], share: float) -> float:
+    """For an eye that has the centre in the middle of what is not covered."""
+    across, down = (lens.focal / (share * side / 2) for side in (lens.size[0] - covered, lens.size[1]))
+    aside, offsets = lens.right - lens.ahead * (covered / 2 / lens.focal), (each - centre for each in points)
+    return max(max(abs(at.dot(aside)) * across, abs(at.dot(lens.up)) * down) - at.dot(lens.ahead) for at in offsets)
 
 
 def lens_for(moment: Moment, remote: Remote, size: Size) -> Lens:
@@ -100,11 +107,12 @@ def lens_for(moment: Moment, remote: Remote, size: Size) -> Lens:
     lens, least = _turned(remote, math.atan2(home.z, -home.x), _PITCH, size), _NEAREST * moment.rules.ship_radius
     if not (eased := [(weight, middle_of(points), points) for weight, points in _eased(moment)]):
         return lens._replace(distance=3 * moment.rules.arena_radius / remote.zoom)
-    whole = sum(each[0] for each in eased)
+    whole, covered = sum(each[0] for each in eased), _covered(moment, size)
+    to_fit = partial(_distance_to_fit, lens, covered)
     centre = sum((middle * weight for weight, middle, _ in eased), Vec3()) / whole
-    distance = sum(weight * _distance_to_fit(lens, middle, points, _ROOMY) for weight, middle, points in eased) / whole
-    distance = max(distance, least, _distance_to_fit(lens, centre, eased[-1][2], _TIGHT))
-    return lens._replace(target=centre, distance=distance / remote.zoom)
+    distance = sum(weight * to_fit(middle, points, _ROOMY) for weight, middle, points in eased) / whole
+    distance = max(distance, least, to_fit(centre, eased[-1][2], _TIGHT)) / remote.zoom
+    return lens._replace(target=centre - lens.right * (distance * covered / 2 / lens.focal), distance=distance)
 
 
 def _over_shoulder(moment: Moment, remote: Remote, name: str, size: Size) -> Lens:

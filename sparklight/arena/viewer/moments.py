@@ -96,14 +96,9 @@ class Moment(NamedTuple):
         return craft.position + craft.velocity * ((contact.tick - tick) / TICK_HZ)
 
 
-def entities_of(match: Match) -> Json:
-    """`state()` would also read the rounds, of which there may be thousands."""
-    return match._reading().entities()
-
-
 def glimpse_of(match: Match, knower: str | None, earlier: Json | None = None) -> Glimpse:
     """`earlier` has the last tick's entities, which tell which way each thrusts. Without it, no round is read."""
-    rows, rules, flying = entities_of(match), match.config.ruleset, match.state()["rounds"] if earlier else []
+    rows, rules, flying = match.entities(), match.config.ruleset, match.state()["rounds"] if earlier else []
     earlier = earlier or {}
     if knower is None:
         shown = {name: row for name, row in rows.items() if row["alive"] or row["kind"] == "ship"}
@@ -123,7 +118,7 @@ def glimpse_of(match: Match, knower: str | None, earlier: Json | None = None) ->
 
 def happenings_of(match: Match, knower: str | None) -> Iterator[Happening]:
     """Of the last tick. A ship knows of none but its own end."""
-    rows = entities_of(match)
+    rows = match.entities()
     for event in match.events():
         is_own_end = event.target == knower and event.kind in ("destroyed", "detonated")
         if event.target is not None and (knower is None or is_own_end):

@@ -8,7 +8,7 @@ from sparklight._state.problems import unknown
 from sparklight._state.vectors import Vec3
 from sparklight.arena.match import Match
 from sparklight.arena.replays import KIND
-from sparklight.arena.viewer.moments import Glimpse, Happening, Moment, entities_of, glimpse_of, happenings_of
+from sparklight.arena.viewer.moments import Glimpse, Happening, Moment, glimpse_of, happenings_of
 from sparklight.errors import SparklightError
 from sparklight.storage import Replay
 from sparklight.storage.verification import require_same_version
@@ -54,13 +54,13 @@ class Reel:
         self._compare()
         self.end = self.last + _AFTERGLOW_TICKS * self._match.is_over
         self.ships = self._match.config.names
-        self.teams: dict[str, int] = {name: row["team"] for name, row in self._match.state()["entities"].items()}
+        self.teams: dict[str, int] = {name: row["team"] for name, row in self._match.entities().items()}
         with replay.parsing():
             events = [each for each in _events_of(replay) if each[2] in self.teams and each[0] <= self.last]
         self.marks = [each for each in events if each[1] in _MARKED]
         self._eventful = [tick for tick, _, _ in events]
         self._match.reset()
-        self._starts = {name: Vec3(*row["position"]) for name, row in self._match.state()["entities"].items()}
+        self._starts = {name: Vec3(*row["position"]) for name, row in self._match.entities().items()}
         self._stretches: OrderedDict[tuple[int, str | None], _Stretch] = OrderedDict()
 
     def checked_name(self, name: str | None) -> str | None:
@@ -80,7 +80,7 @@ class Reel:
         past = [each for stretch in stretches for each in stretch.glimpses if since <= each.tick < tick]
         happenings = [each for stretch in stretches for each in stretch.happenings if since <= each.tick <= tick]
         self._go_to(max(tick - 1, 0), knower)
-        earlier = entities_of(self._match)
+        earlier = self._match.entities()
         self._match.step(tick - self._match.frame)
         result = self._result if self._match.is_over and knower is None else None
         return Moment(time, glimpse_of(self._match, knower, earlier), past, happenings, self.rules, knower, result)

@@ -58,6 +58,12 @@ def _size_of(output: TextIO) -> Size:
     return min(columns or 80, text.LARGEST[0]), min(rows or 24, text.LARGEST[1])
 
 
+def frame_size(output: TextIO) -> Size:
+    """For a frame that stays in the terminal, above the prompt."""
+    columns, rows = _size_of(output)
+    return max(columns, text.SMALLEST[0]), max(min(rows - 3, 30), text.SMALLEST[1])
+
+
 def animate(remote: Remote, output: TextIO, size: Size | None) -> None:
     """It ends at the replay's end, unless a key has been pressed. The last frame stays in the terminal."""
     console, closed, is_steered, drawn = Console(file=output), Event(), remote.is_paused, None
@@ -81,6 +87,5 @@ def animate(remote: Remote, output: TextIO, size: Size | None) -> None:
             for key in keys:
                 closed.set() if key in ("Q", "Escape") else remote.press(key)
     remote.shows_help = False
-    columns, rows = size or _size_of(output)
-    for line in text.lines_of(remote, (max(columns, text.SMALLEST[0]), max(min(rows - 3, 30), text.SMALLEST[1]))):
+    for line in text.lines_of(remote, size or frame_size(output)):
         console.print(line, no_wrap=True, overflow="crop")

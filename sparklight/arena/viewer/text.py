@@ -19,6 +19,7 @@ SMALLEST, LARGEST = (40, 16), (1000, 500)
 _LEGEND = "A ship  a missile  ' round  -|/\\ beam  ( ) ping  * blast  . trail  x wreck"
 _KNOWN_LEGEND = "@ track  ? fix  ! missile  : bearing  -|/\\ beam  ( ) ping  . trail"
 _BLAST_SECONDS, _PING_SECONDS, _BAR, _MOST_NEWS = 0.6, 0.12, 6, 20
+_WIDE = 66  # With fewer columns, gauges have no bars.
 
 
 def _style(color: int) -> str:
@@ -107,27 +108,29 @@ def _maps(moment: Moment, remote: Remote, width: int, height: int) -> list[Text]
     above.draw(moment)
     beside.draw(moment)
 
-    def edge(*captions: str) -> Text:
-        return Text(
-            "+".join(["", *(f"- {each} "[: size[0]].ljust(size[0], "-") for each in captions), ""]), _style(FAINT)
-        )
+    def edge(*captions: tuple[str, str]) -> Text:
+        """Each has a long form and a short. A cut number would mislead."""
+        fitting = (next((f"- {each} " for each in forms if len(each) + 3 <= size[0]), "") for forms in captions)
+        return Text("+".join(["", *(each.ljust(size[0], "-") for each in fitting), ""]), _style(FAINT))
 
     wall = ("|", _style(FAINT))
     rows = [Text.assemble(wall, above.row(y), wall, beside.row(y), wall) for y in range(size[1])]
-    top = edge("from above: x right, z down", "from the side: x right, y up")
-    return [top, *rows, edge(f"a column is {words.length(meters)}", "centre {:z.0f} {:z.0f} {:z.0f}".format(*centre))]
+    top = edge(("from above: x right, z down", "from above"), ("from the side: x right, y up", "from the side"))
+    column, place = words.length(meters), "{:z.0f} {:z.0f} {:z.0f}".format(*centre)
+    return [top, *rows, edge((f"a column is {column}", f"{column} each"), (f"centre {place}", place))]
 
 
 def _table(crafts: list[Craft], width: int) -> list[Text]:
-    room = min(max([4, *(cell_len(printable(each.name)) for each in crafts)]), max(width - 66, 8))
-    gauges = "".join(f" {each:<{_BAR + 4}}" for each in GAUGES)
+    room = min(max([4, *(cell_len(printable(each.name)) for each in crafts)]), max(width - _WIDE, 8))
+    bar = _BAR * (width >= _WIDE)
+    gauges = "".join(f" {each:<{bar + 4}}" for each in GAUGES)
     rows = [Text(f"  {'':<{room}}{gauges}  m/s burn ammo msl", _style(FAINT))]
     for craft in crafts:
         name = set_cell_size(words.shortened(printable(craft.name), room, cell_len, 4), room)
         row = Text.assemble((f"{_sign_of(craft._replace(is_alive=True))} {name}", _style(TEAM_COLORS[craft.team])))
         if craft.is_alive:
             for color, share in zip(GAUGES.values(), craft.gauges, strict=True):
-                row.append(f" {'#' * math.ceil(share * _BAR):.<{_BAR}}{math.ceil(share * 100):>4}", _style(color))
+                row.append(f" {'#' * math.ceil(share * bar):.<{bar}}{math.ceil(share * 100):>4}", _style(color))
             row.append(
                 f" {craft.velocity.length():>4.0f} {craft.thrust.length():>4.0%} {craft.rounds:>4} {craft.missiles:>3}"
             )
@@ -148,7 +151,9 @@ def lines_of(remote: Remote, size: Size, is_live: bool = False) -> list[Text]:
     """A live frame fills the size, and has the timeline. Another has as many more lines as what was known needs."""
     moment, (width, height) = remote.moment(), size
     status = remote.status if is_live else f"tick {remote.tick} of {remote.reel.last}  {words.clock(remote.tick)}"
-    head = Text.assemble(status, "  ", (words.headline(moment), "bold"))
+    headline = words.headline(moment)
+    is_crowded = headline and cell_len(f"{status}  {headline}") > width
+    head = Text.assemble(f"tick {remote.tick}" if is_crowded else status, "  ", (headline, "bold"))
     table = _table([each for each in moment.now.crafts.values() if each.is_ship or moment.knower], width)
     room = max((height - len(table)) // (4 if moment.knower else 7), 1)
     news, legend = (

@@ -177,5 +177,12 @@ def test_a_new_c_bot_compiles_and_its_config_finds_the_module(arena, tmp_path):
     assert done.suite["result"]["winners"] == ["bot"] and "bot: hunting" in done.err
 
 
+def test_the_abi_pages_c_bot_compiles(arena, tmp_path):
+    page = (EXAMPLES / "../../docs/arena-abi.md").read_text("utf-8")
+    (tmp_path / "bot.c").write_text(page.split("```c\n")[1].split("```")[0])
+    assert arena("abi-header", "--out", "arena.h").code == 0 and arena("new", "mine").suite["build"] in page
+    subprocess.run(["cc", "-Wall", "-Werror", "-fsyntax-only", "bot.c"], check=True)
+
+
 def test_the_example_configs_load():
     assert [len(load_config(each).players) for each in sorted(EXAMPLES.glob("*.toml"))] == [2, 2, 4]

@@ -219,6 +219,17 @@ def test_digest_takes_a_replay(cli, tmp_path, name):
     assert (done.code, done.out) == (0, f"scenario/{name} {digest}\n")
 
 
+def test_digest_takes_a_games_replay_with_its_edits(tmp_path):
+    world = sl.World()
+    with sl.record(world, file := tmp_path / "game.replay"):
+        world.step(2)
+        saved = world.snapshot()
+        world.step(3)
+        world.restore(saved)
+        world.step(2)
+    assert run_case(*find_cases(["game.replay"], scenarios=[file])).chain == sl.verify_replay(file).chain_digest
+
+
 def test_run_check_and_digest_take_a_match(tmp_path):
     file = saved(Match(fixture("duel"), keep_decisions=True), 120, tmp_path / "a.replay")
     suite = sl.run_suite([file, EXAMPLES / "seeker.scenario.json"], out=tmp_path / "out")

@@ -48,7 +48,7 @@ def find_entrants(folder: Path, builtins: Sequence[str]) -> list[Entrant]:
 
 
 def passed_over(folder: Path) -> list[str]:
-    """The bots that are one folder down, as `arena new` leaves them. Whoever put them there may think that they play."""
+    """The bots that are one folder down, as `arena new` leaves them. Their authors may think that they play."""
     found = (each for each in folder.glob("[!.]*/*") if _is_bot(each))
     return sorted(printable(f"{each.parent.name}/{each.name}") for each in found)
 

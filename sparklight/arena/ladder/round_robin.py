@@ -116,7 +116,7 @@ def _admit(found: list[Entrant], ruleset: Ruleset, home: Path, workers: Workers)
 
 def _need_two(source: Path, entrants: list[Entrant], refused: list[Json], warnings: list[str]) -> None:
     if len(entrants) < 2:
-        hint = f"its bots are the {' and '.join(SUFFIXES)} files directly in it (so build any source first), and --builtin adds more"
+        hint = f"its bots are the built {' and '.join(SUFFIXES)} files directly in it, and --builtin adds more"
         lines = [f"a ladder needs two bots that may play, and has {len(entrants)} from {source}; {hint}"]
         lines += [printable(f"{each['file']} is refused: {reason}") for each in refused for reason in each["reasons"]]
         refuse("\n  ".join(lines + warnings))

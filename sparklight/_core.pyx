@@ -203,6 +203,13 @@ cdef class Core(Context):
             raise SparklightError("E_PATH_NOT_FOUND", self.absence(who))
         return slot
 
+    def has(self, who):
+        guard(self)
+        try:
+            return self.find(who) >= 0
+        except Invalid as bad:
+            raise bad.error() from None
+
     def label_at(self, uint32_t slot):
         """The name, or "#id", of the entity that lives in a slot."""
         assert slot < self.store.entities.rows.count
@@ -289,6 +296,12 @@ cdef class Core(Context):
         guard(self)
         cdef ActionRow* action = <ActionRow*>self.actions.find(key)
         return action != NULL and action.value != 0 and action.previous == 0
+
+    def released(self, name):
+        cdef uint64_t key = handle_of(action_name(name))
+        guard(self)
+        cdef ActionRow* action = <ActionRow*>self.actions.find(key)
+        return action != NULL and action.value == 0 and action.previous != 0
 
     def set_action(self, name, value, bint is_command=False):
         hold(self)

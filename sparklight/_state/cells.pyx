@@ -191,7 +191,8 @@ cdef class Cell:
         if self.count == 1:
             return Invalid(f"expected a number, not {shown(value)}")
         if self.rule is QUATERNION:
-            return Invalid(f"expected a quaternion [x, y, z, w], not {shown(value)}")
+            advice = "; sl.Quat.from_euler(yaw, pitch, roll) makes one from radians" if size == 3 else ""
+            return Invalid(f"expected a quaternion [x, y, z, w], not {shown(value)}{advice}")
         if size is None:
             return Invalid(f"expected a list, not {shown(value)}")
         return Invalid(f"expected a list of {self.count} numbers, not of {size}")

@@ -70,6 +70,9 @@ cdef class Vector:
     def y(self):
         return self.parts[1]
 
+    def __setattr__(self, name, value):
+        raise AttributeError(f"a vector is immutable, so its {name} cannot be set; assign a whole new one in its place")
+
     def __len__(self):
         return self.size
 

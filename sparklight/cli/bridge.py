@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -85,6 +86,8 @@ def _fields(op: str, words: Iterator[str]) -> dict[str, Any]:
         elif (op, name) == ("step", "action"):
             action, equals, value = text.rpartition("=")
             fields.setdefault("actions", {})[action if equals else text] = _value(value) if equals else 1
+        elif name == "pointer" and not re.fullmatch(r"[-\d\s.,xX\[\]]+", text):
+            fields[name] = text
         elif name in _PAIRS:
             fields[name] = _value(f"[{text.strip('[]').lower().replace('x', ',')}]")
         else:

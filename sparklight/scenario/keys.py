@@ -14,12 +14,14 @@ from sparklight.scenario.assertions import Assertion
 from sparklight.scenario.fields import Model, PositiveCount
 from sparklight.scenario.hands import Hands
 from sparklight.scenario.playback import Playback
+from sparklight.scenario.pointing import pixel_on
 from sparklight.scenario.report import AssertionResult
 from sparklight.scenario.steps import CheckingStep, Condition, wait_for
 from sparklight.world.players import LAST_PLAYER, action_of, action_setter, worked_by
 
 _KEYS = frozenset((*KEYS, *MOUSE_BUTTONS))
 _ROUNDING = 1e-6  # [0.707107, 0.707107] is on the unit circle.
+_POINTER = "Puts the pointer at these pixels of the view, or on the UI node or entity of this name."
 
 _Pair = tuple[float, float]
 _Trigger = Annotated[float, Meta(ge=0, le=1)]
@@ -64,7 +66,7 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
     tap: Annotated[tuple[str, ...], Meta(description="Pressed in the first frame alone.")] = ()
     mouse: Annotated[_Pair, Meta(description="Its movement [dx, dy], in the first frame.")] = (0, 0)
     wheel: Annotated[float, Meta(description="Its notches, in the first frame.")] = 0
-    pointer: Annotated[_Pair | None, Meta(description="Puts the pointer at these pixels of the view.")] = None
+    pointer: Annotated[_Pair | str | None, Meta(description=_POINTER)] = None
     gamepads: Annotated[tuple[PadInput, ...], Meta(max_length=MOST_PADS)] = ()
     actions: Annotated[dict[str, float], Meta(description="Held by name, in every frame.")] = {}  # noqa: RUF012
     player: Annotated[int, Meta(ge=0, le=LAST_PLAYER, description="Whose devices and actions these are.")] = 0
@@ -76,10 +78,13 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
         _check_names("key", (*self.held, *self.tap), _KEYS)
         if len({pad.slot for pad in self.gamepads}) < len(self.gamepads):
             raise ValueError("two gamepads have the same slot")
+        if self.pointer == "":
+            raise ValueError("the pointer's name cannot be empty")
         if "" in self.actions:
             raise ValueError("an action's name cannot be empty")
         try:
-            for value in (*self.mouse, self.wheel, *(self.pointer or ()), *self.actions.values()):
+            pixel = self.pointer if isinstance(self.pointer, tuple) else ()
+            for value in (*self.mouse, self.wheel, *pixel, *self.actions.values()):
                 to_action(value)
         except Invalid as bad:
             raise ValueError(bad.problems[0].message) from None
@@ -109,6 +114,7 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
     def _stepper(self, playback: Playback) -> Callable[[], None]:
         hands, step_frame, numbers = playback.hands, playback.frame_stepper(keeps_keys=True), count()
         bindings, changes = None, 1 + self.has_moment
+        pixel = pixel_on(playback.simulation, self.pointer) if isinstance(self.pointer, str) else self.pointer or ()
         named = {action_of(name, self.player): value for name, value in self.actions.items()}
 
         def hold_and_step() -> None:
@@ -118,7 +124,7 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
                 is_moment = not number and self.has_moment
                 hands.hold(self._held(hands, self._devices(is_moment)) | named)
                 if is_moment:
-                    self._begin(playback)
+                    self._begin(playback, pixel)
             step_frame()
 
         return hold_and_step
@@ -129,10 +135,10 @@ class KeysStep(CheckingStep, tag="keys", omit_defaults=True):
             return Devices(frozenset((*self.held, *self.tap)), movement=self.mouse, wheel=self.wheel, pads=pads)
         return Devices(frozenset(self.held), pads=pads)
 
-    def _begin(self, playback: Playback) -> None:
+    def _begin(self, playback: Playback, pixel: Iterable[float]) -> None:
         taps = Devices(frozenset(self.tap), pads={pad.slot: Pad(frozenset(pad.tap)) for pad in self.gamepads})
         playback.hands.press_anew(self._held(playback.hands, taps))
-        for name, value in zip((MOUSE_X, MOUSE_Y), self.pointer or (), strict=False):
+        for name, value in zip((MOUSE_X, MOUSE_Y), pixel, strict=False):
             action_setter(playback.simulation)(action_of(name, self.player), value)
 
     def _held(self, hands: Hands, devices: Devices) -> dict[str, float]:

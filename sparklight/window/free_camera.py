@@ -8,7 +8,7 @@ from sparklight._state.vectors import Vec2, Vec3
 from sparklight.dmath import exp
 from sparklight.game.controls.devices import Devices
 from sparklight.game.controls.mapping import actions_of
-from sparklight.game.controls.mouse import axes_of
+from sparklight.game.view.lens import axes_of
 
 _BINDINGS = {
     "across": {"positive": ["D", "Right"], "negative": ["A", "Left"]},

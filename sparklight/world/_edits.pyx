@@ -275,6 +275,8 @@ cpdef int commit(Core core, uint32_t slot, dict staged) except -1:
 cdef str checked_name(Core core, name):
     if name is None:
         return None
+    if not isinstance(name, str):
+        raise Invalid(f"an entity's name is a string or null, not {shown(name)}")
     cdef str text = to_text(name)
     if not text or parse_id(text) >= 0:
         raise Invalid(f'an entity cannot be called {shown(text)}: a name is not empty, and "#" with digits is an id')

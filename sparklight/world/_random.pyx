@@ -15,7 +15,9 @@ from sparklight.dmath cimport c_sin_cos, c_sqrt
 from sparklight.world._splitmix cimport GOLDEN_RATIO, mix
 from sparklight.world._views cimport Entity
 
-from sparklight._state.problems import Invalid
+from collections.abc import Mapping, MutableSequence
+
+from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
 
 
@@ -56,6 +58,10 @@ cdef void next_direction(Stream* stream, int dimensions, double* parts) noexcept
     parts[0], parts[1] = radius * cosine, radius * sine
     if dimensions == 3:
         parts[2] = z
+
+
+cdef bint has_order(items) except -1:
+    return hasattr(items, "__getitem__") and hasattr(items, "__len__") and not isinstance(items, Mapping)
 
 
 cdef object refusal(str method, invalid):
@@ -116,6 +122,23 @@ cdef class Random:
     def below(self, n):
         """An integer from 0 to n − 1, each as likely as the others."""
         return next_below(self.stream, integer_for("below", n, 1, LARGEST))
+
+    def choice(self, items):
+        """One item of a list or another sequence, each as likely as the others."""
+        if not has_order(items) or not len(items):
+            raise SparklightError("E_BAD_VALUE", f"choice(): expected a list that is not empty, not {shown(items)}")
+        return items[next_below(self.stream, len(items))]
+
+    def shuffle(self, items):
+        """Puts a list in a random order, in place. Each order is as likely as the others."""
+        if not isinstance(items, MutableSequence):
+            raise SparklightError("E_BAD_VALUE", f"shuffle(): expected a list, not {shown(items)}")
+        cdef list order = list(items)
+        cdef Py_ssize_t last, other
+        for last in range(len(order) - 1, 0, -1):
+            other = next_below(self.stream, last + 1)
+            order[last], order[other] = order[other], order[last]
+        items[:] = order
 
     def chance(self, p):
         """True with probability `p`."""
@@ -179,6 +202,9 @@ cdef class Streams:
         generator.ledger = core.streams[None]
         generator.stream = generator.ledger.keep(generator.own)
         return generator
+
+    def __getattr__(self, name):
+        raise AttributeError(f'world.random has no "{name}"; take a generator with its stream(0) or of(entity)')
 
     def of(self, entity):
         """The entity's own stream."""

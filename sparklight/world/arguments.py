@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sparklight._state.problems import Invalid, shown
+from sparklight._state.values import to_number
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
 from sparklight.world._views import Entity
@@ -37,6 +38,12 @@ def sequence(values: object, name: str) -> tuple[Any, ...]:
     if not isinstance(values, Iterable) or isinstance(values, str | Entity):
         raise SparklightError("E_BAD_VALUE", f"{name} must be a list, not {shown(values)}")
     return tuple(values)
+
+
+def vector(values: object, dimensions: int, name: str) -> list[float]:
+    if len(parts := sequence(values, name)) != dimensions:
+        raise SparklightError("E_BAD_VALUE", f"{name}: expected {dimensions} numbers in a {dimensions}D world")
+    return [checked(name, to_number, each) for each in parts]
 
 
 def entities(values: object, name: str) -> tuple[Any, ...]:

@@ -122,6 +122,13 @@ class World(PhysicsMethods, GameMethods):
     def __repr__(self) -> str:
         return f"<World at frame {self.frame}>"
 
+    if not TYPE_CHECKING:  # Else a type checker would accept any name at all.
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if name in paths.TOP and type(self) is World and not hasattr(World, name):
+                raise AttributeError(f'a World has no attribute "{name}"; it is the path "/{name}" of get and set')
+            object.__setattr__(self, name, value)
+
     # Time
 
     @property
@@ -194,6 +201,10 @@ class World(PhysicsMethods, GameMethods):
         """Whether this is the first step in which the player's action is not 0."""
         return self._core.pressed(name if player is _FIRST else action_of(name, player))
 
+    def released(self, name: str, player: int = _FIRST) -> bool:
+        """Whether this is the first step in which the player's action is 0 again."""
+        return self._core.released(name if player is _FIRST else action_of(name, player))
+
     def _rearm(self, action: str) -> None:
         self._core.rearm(action)
 
@@ -243,6 +254,10 @@ class World(PhysicsMethods, GameMethods):
     def entity(self, name: str | Entity) -> Entity:
         """The living entity with this name, or `"#id"`."""
         return _views.find_entity(self._core, name)
+
+    def __contains__(self, name: str | Entity) -> bool:
+        """Whether `entity` would find it."""
+        return self._core.has(name)
 
     def entity_names(self) -> list[str]:
         """The names of the entities that have one, in entity order."""

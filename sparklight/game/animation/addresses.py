@@ -75,7 +75,9 @@ def _of_entity(core: Core, entity: str | None, keys: list[str]) -> Address:
     if not keys or not keys[0]:
         raise Invalid('expected a component and its field, such as "Transform/position"')
     if keys[0] not in core.components:
-        raise Invalid(core.program.no_component(keys[0], core.components))
+        owner = next((name for name, each in core.components.items() if keys[0] in each.codec.cells), None)
+        advice = f'a path begins with its component, as in "{owner}/{"/".join(keys)}"'
+        raise Invalid(advice if owner else core.program.no_component(keys[0], core.components))
     component = core.components[keys[0]]
     row = list_index(keys[1], 1 << 30) if component.codec.layout.many and len(keys) > 1 else None
     address = _of_row(component, keys[1 if row is None else 2 :])

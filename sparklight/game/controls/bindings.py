@@ -26,6 +26,8 @@ _BUTTONS = frozenset(BUTTONS)
 
 def checked_binding(value: Any) -> dict[str, Any]:
     """Raises Invalid, with every problem."""
+    if isinstance(value, str | list):
+        raise Invalid(f'expected an object such as {{"positive": ["Space"]}}, not {shown(value)}')
     binding, problems = {}, list[Problem]()
     for key, given in to_dict(value).items():
         try:

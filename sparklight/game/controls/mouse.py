@@ -1,15 +1,10 @@
 """The mouse, read from the actions that carry it."""
 
-from typing import Any
-
 from sparklight._core import Core
 from sparklight._state.vectors import Vec2, Vec3
-from sparklight.dmath import tan
 from sparklight.errors import SparklightError
 from sparklight.game.controls.names import MOUSE_LOCKED, MOUSE_X, MOUSE_Y
-from sparklight.game.view.layouts import DEFAULT_VIEW
-from sparklight.game.view.size import view_of
-from sparklight.world.layouts import CAMERA
+from sparklight.game.view.lens import Lens
 
 
 class Mouse:
@@ -60,39 +55,17 @@ class Mouse:
     @property
     def point(self) -> Vec2:
         """The point of a 2D world under the mouse."""
-        with self._core:
-            camera = self._camera(2, "point", "ray")
-            return Vec2(*camera["position"]) + self._from_centre() / float(camera["zoom"])
+        return self._lens(2, "point", "ray").point_at(self.position)
 
     @property
     def ray(self) -> tuple[Vec3, Vec3]:
         """The origin and the unit direction of the ray through the mouse in a 3D world, as `raycast` takes them."""
-        with self._core:
-            camera = self._camera(3, "ray", "point")
-            eye = Vec3(*camera["position"])
-            ahead, right, up = axes_of(Vec3(*camera["target"]) - eye, Vec3(*camera["up"]))
-            x, y = self._from_centre() * (2 * tan(camera["fov_y"] / 2) / self._view()[1])
-            return eye, (ahead + right * x + up * y).normalized()
+        return self._lens(3, "ray", "point").ray_through(self.position)
 
-    def _view(self) -> tuple[int, int]:
-        return view_of(self._core) or DEFAULT_VIEW
-
-    def _from_centre(self) -> Vec2:
-        """With y up."""
-        (x, y), (width, height) = self.position, self._view()
-        return Vec2(x - width / 2, height / 2 - y)
-
-    def _camera(self, dimensions: int, asked: str, other: str) -> Any:
+    def _lens(self, dimensions: int, asked: str, other: str) -> Lens:
         if self._core.dimensions != dimensions:
             raise SparklightError("E_BAD_VALUE", f"mouse.{asked} is for {dimensions}D worlds; use mouse.{other}")
-        return self._core.singles[CAMERA.name].read(self._core)
+        return Lens(self._core)
 
     def __repr__(self) -> str:
         return f"<Mouse at {self.position.x:g}, {self.position.y:g}>"
-
-
-def axes_of(heading: Vec3, up: Vec3) -> tuple[Vec3, Vec3, Vec3]:
-    """A camera's unit ahead, right and up."""
-    ahead = heading.normalized()
-    right = next((side for each in (up, (0, 0, -1), (0, 1, 0)) if (side := ahead.cross(each)).length()), ahead)
-    return ahead, right.normalized(), right.normalized().cross(ahead)

@@ -119,7 +119,7 @@ def test_no_example_escapes_by_the_form_of_its_fence(page):
     assert len(openings) == len(examples(page))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
 def test_links_lead_to_a_file_and_its_heading(page):
     assert [link for link in links(page) if not leads_somewhere(page, link)] == []
 

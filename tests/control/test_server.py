@@ -125,6 +125,7 @@ def test_the_command_line_client(shared, tmp_path):
     assert bridge("get", "/resources/Tally/x") == (0, {"ok": True, "value": -2})
     assert bridge("screenshot", "a b.png", "32x18")[1]["path"] == str(tmp_path / "a b.png")
     assert bridge("step", "--held", "Nope")[0] == 1
+    assert bridge("step", "--pointer", "Ball")[0] == 0
     with socket.socket() as silent:  # It holds a port, and accepts nobody.
         silent.bind(("127.0.0.1", 0))
         code, reply = bridge("hello", "--port", str(silent.getsockname()[1]), "--wait", "0.2")

@@ -107,7 +107,7 @@ def twitch(doll, dice, strength):
     [(False, 0.25, 4, 0.007, 0.06), (False, 1, 4, 0.02, 0.12), (True, 1, 4, 0.03, 0.2), (True, 1, 8, 0.02, 0.15)],
 )
 def test_a_humanoid_driven_by_random_torques_holds_together(is_lopsided, strength, substeps, usual, most):
-    """It prints the figures of docs/joints.md."""
+    """It prints the figures of docs/performance.md."""
     world, dice, gaps = bench_of(floor(), substeps=substeps).world, Random(1), []
     doll = sl.ragdoll(world, "Bob")
     widest_gap = gap_meter(world)

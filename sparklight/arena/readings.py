@@ -34,6 +34,10 @@ class Result:
     ticks: int
     players: list[Json]
 
+    def __str__(self) -> str:
+        verdict = {"win": f"Won by {' and '.join(self.winners)}", "draw": "Drawn", "running": "Undecided"}
+        return f"{verdict[self.outcome]} after {self.ticks:,} tick{'s' * (self.ticks != 1)}"
+
 
 @dataclass(frozen=True)
 class Event:
@@ -112,7 +116,7 @@ class Reading:
         return Event(frame, kind, target, fields | ({_AMOUNTS[kind]: row["amount"]} if kind in _AMOUNTS else {}))
 
     def result(self) -> Result:
-        [clock], entities, players = self.rows("clock"), self.entities(), []
+        [clock], entities, players = self.rows("clock"), self.entities(), list[Json]()
         for index, name in enumerate(self._players):
             ship, own = entities[name], {key: row for key, row in entities.items() if row["player"] == index}
             player = {"name": name} | {key: ship[key] for key in ("team", "alive", "hull", "rounds", "missiles")}

@@ -10,6 +10,7 @@ import click
 from sparklight.cli import arena_bots, arena_ladder, arena_view
 from sparklight.cli.reporting import SEED, counted, json_flag, report
 from sparklight.errors import SparklightError
+from sparklight.textfile import printable
 
 if TYPE_CHECKING:
     from sparklight.arena import MatchConfig, Result
@@ -48,14 +49,13 @@ def _config_of(config: str | None, fixture: str | None, seed: int | None, settin
 
 
 def _tell(account: "Account", result: "Result") -> None:
-    verdict = {"win": f"Won by {' and '.join(result.winners)}", "draw": "Drawn", "running": "Undecided"}
-    account.say(f"{verdict[result.outcome]} after {counted(result.ticks, 'tick')}")
+    lines = [str(result)]
     for player in result.players:
         hull = f"hull {player['hull']:.1f}" if player["alive"] else "destroyed"
         cycles = f"{player['cycles'] // max(player['decisions'], 1):,} cycles each"
-        account.say(f"  {player['name']}: {hull}, {counted(player['decisions'], 'decision')}, {cycles}")
-        for fault in player["faults"]:
-            account.say(f"    {fault}")
+        lines.append(f"  {player['name']}: {hull}, {counted(player['decisions'], 'decision')}, {cycles}")
+        lines += [f"    {fault}" for fault in player["faults"]]
+    account.say("\n".join(map(printable, lines)))
 
 
 @command.command("run")
@@ -71,7 +71,6 @@ def run(ticks: int | None, out: str | None, notes: bool, always_json: bool, **ch
 
     def work(account: "Account", _: Any) -> tuple[Any, int]:
         from sparklight.arena import Match
-        from sparklight.textfile import printable
         from sparklight.world.arguments import absolute
 
         latest: dict[str, str] = {}
@@ -127,11 +126,12 @@ def bench(ticks: int, always_json: bool, **choice: Any) -> None:
 
 @command.command("test")
 @click.option("--update", is_flag=True, help="Pin new fixtures. An existing pin changes only if sim_version went up.")
+@click.option("--generated", type=click.IntRange(1, 100_000), metavar="N", help="Also repeat N random matches.")
 @json_flag
-def test(update: bool, always_json: bool) -> None:
+def test(update: bool, generated: int | None, always_json: bool) -> None:
     """Check the fixtures' pinned hashes, at ticks 1, 100 and 10,000 and at the end.
 
-    Exit 0: all hold. 1: one does not.
+    Each generated match is played here, and then by two other processes at once. Exit 0: all hold. 1: one does not.
     """
 
     def work(account: "Account", _: Any) -> tuple[Any, int]:
@@ -145,7 +145,11 @@ def test(update: bool, always_json: bool) -> None:
             account.entry("FAIL" if faults else "PASS", f"{case.label} ({counted(case.frames, 'tick')})", faults)
             checked = [*pins.FRAMES, case.frames]
             fixtures.append({"name": case.label, "passed": not faults, "ticks": checked, "faults": faults})
-        passed = all(each["passed"] for each in fixtures)
-        return {"passed": passed, "fixtures": fixtures}, int(not passed)
+        result: dict[str, Any] = {"passed": all(each["passed"] for each in fixtures), "fixtures": fixtures}
+        if generated:
+            faults = matches.disagreements(generated)
+            account.entry("FAIL" if faults else "PASS", f"generated ({generated:,}, in three processes)", faults)
+            result |= {"passed": result["passed"] and not faults, "generated": {"matches": generated, "faults": faults}}
+        return result, int(not result["passed"])
 
     report(work, always_json)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sparklight._core import Core
 from sparklight._state.vectors import Vec3
-from sparklight.game.view.lens import axes_of
 from sparklight.game.view.layouts import DEFAULT_VIEW
+from sparklight.game.view.lens import axes_of
 from sparklight.game.view.size import view_of
 from sparklight.world.dimensions import CAMERA_REGION
 

@@ -125,6 +125,8 @@ def set_up(extra: str | None = None) -> None:
     if sys.platform == "darwin":  # A universal Python would compile each processor's kernels for the other too.
         os.environ.setdefault("ARCHFLAGS", f"-arch {platform.machine()}")
     require([PYTHON, "setup.py", "--quiet", "build_ext", "--inplace"], "The build failed. Its reason is above.")
+    # As pip does. Where PYTHONDONTWRITEBYTECODE is set, each of the tests' many processes would compile it all again.
+    subprocess.call([PYTHON, "-m", "compileall", "-qq", "-x", "template", "sparklight"], cwd=ROOT)
     if not is_done("command", [project, ROOT]):
         say("Installing the sparklight command")
         editable: Command = [*PIP_INSTALL, "--no-deps", "--no-build-isolation", "--editable", "."]

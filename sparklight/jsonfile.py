@@ -12,7 +12,7 @@ import re
 import stat
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -27,7 +27,7 @@ _COMMENT = rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))"
 _TRAILING_COMMA = rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])"
 _TOKEN = rf"({_STRING})(\s*+:)?|[{{}}]|NaN|-?Infinity|-?\d[\d.eE+-]*"
 
-_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}')
+_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}:')
 _ONE_BRACKET_KIND = bytes.maketrans(b"{}", b"[]")
 _NUMBER_SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
 
@@ -169,30 +169,53 @@ def _blank(match: re.Match[str]) -> str:
 
 def _parse_strict(text: str) -> Any:
     data = text.encode()
-    if _too_deep(data):
+    structure = _structure(data)
+    if _too_deep(structure):
         raise RecursionError
     try:
-        value = json.loads(text, object_pairs_hook=_object, parse_constant=_refuse)
+        value = _loads(text, key_count=structure.count(b":"))
     except json.JSONDecodeError:
         raise
     except ValueError as error:  # from a hook, or an integer of thousands of digits: neither knows its place
         _check_tokens(text)
         raise json.JSONDecodeError(str(error), text, 0) from None
     shape = data.translate(_NUMBER_SHAPE, b"+")
-    if b"0e000" in shape or b"0" * 200 in shape or b"\\ud" in data or b"\\uD" in data:
+    if b"0e000" in shape or b"0" * 200 in shape or (b"\\" in data and (b"\\ud" in data or b"\\uD" in data)):
         _check_tokens(text)
     return value
 
 
-def _too_deep(data: bytes) -> bool:
-    """Whether brackets outside strings nest past the limit. Each pass peels the innermost level."""
-    if len(data) < 4096 and data.count(b"[") + data.count(b"{") <= MAX_DEPTH:
+def _structure(data: bytes) -> bytes:
+    """The brackets and colons outside strings, with braces as brackets."""
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = data.translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
+    return b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+
+
+def _too_deep(structure: bytes) -> bool:
+    """Whether brackets nest past the limit. Each pass peels the innermost level."""
+    if structure.count(b"[") <= MAX_DEPTH:
         return False
-    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
-    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    brackets = structure.translate(None, b":")
     for _ in range(MAX_DEPTH):
         brackets = brackets.replace(b"[]", b"")
     return b"[]" in brackets or b"[" * (MAX_DEPTH + 1) in brackets
+
+
+def _loads(text: str, key_count: int) -> Any:
+    """A duplicate key leaves the objects with fewer keys than the text. Counting is quicker than seeing each pair."""
+    objects: list[dict[str, Any]] = []
+
+    def note(each: dict[str, Any]) -> dict[str, Any]:
+        objects.append(each)
+        return each
+
+    with suppress(ValueError):
+        value = json.loads(text, object_hook=note, parse_constant=_refuse)
+        if sum(map(len, objects)) == key_count:
+            return value
+    return json.loads(text, object_pairs_hook=_object, parse_constant=_refuse)  # It stops at the first fault.
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

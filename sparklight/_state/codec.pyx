@@ -13,12 +13,18 @@ from sparklight._state.problems import Invalid, gathered, unknown
 
 
 cdef object ABSENT = object(), COORDINATE = Rule.COORDINATE
+cdef dict NO_GROUPS = {}
 
 
 cdef inline void clear(Cell cell, uint8_t* row) noexcept:
     memset(row + cell.offset, 0, cell.size)
     if cell.flag >= 0:
         row[cell.flag] = False
+
+
+cdef inline bint is_preset(Cell cell) noexcept:
+    """Whether a new row has all that it needs for a field that is left out."""
+    return cell.kind < KIND_TEXT and not cell.required
 
 
 cdef class Codec:
@@ -90,15 +96,23 @@ cdef class Codec:
             except Invalid as bad:
                 problems += bad.under(cell.key)
                 knows_variant = False
-        cdef dict source, groups = self.open_groups(row, values, problems) if self.groups and knows_variant else {}
-        for cell in self.order:
+        cdef dict source, groups = self.open_groups(row, values, problems) if self.groups and knows_variant else NO_GROUPS
+        cdef Py_ssize_t unseen = len(values) - (cell is not None and cell.key in values)  # Most rows give few fields.
+        for each in self.order:
+            cell = <Cell>each
             if cell.read_only or cell is self.variant or not (knows_variant or cell.variants == ~0ULL):
                 continue
-            source = values if cell.group is None else groups.get(cell.group)
+            if cell.group is None:
+                source, value = values, values.get(cell.key, ABSENT) if unseen else ABSENT
+                unseen -= value is not ABSENT
+            else:
+                source = groups.get(cell.group)
+                value = ABSENT if source is None else source.get(cell.key, ABSENT)
             try:
                 if source is not None and belongs(self, cell, row):
-                    self.encode_cell(context, cell, row, source.get(cell.key, ABSENT), is_rewrite)
-                elif source is not None and source.get(cell.key) is not None:
+                    if value is not ABSENT or is_rewrite or not is_preset(cell):
+                        self.encode_cell(context, cell, row, value, is_rewrite)
+                elif value is not ABSENT and value is not None:
                     raise Invalid(self.foreign(cell, row))
                 else:
                     clear(cell, row)

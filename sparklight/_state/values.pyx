@@ -100,9 +100,11 @@ cpdef str to_text(value):
 
 
 cdef bint is_list(value) except -1:
-    if isinstance(value, (str, bytes, bytearray, dict, type)) or isinstance(value, Mapping):
+    if type(value) is list or type(value) is tuple:
+        return True
+    if isinstance(value, (str, bytes, bytearray, dict, type)) or not hasattr(value, "__len__"):
         return False
-    return hasattr(value, "__len__") and hasattr(value, "__getitem__") and getattr(value, "ndim", 1) > 0
+    return not isinstance(value, Mapping) and hasattr(value, "__getitem__") and getattr(value, "ndim", 1) > 0
 
 
 cpdef object to_list(value):
@@ -120,6 +122,9 @@ cpdef dict to_dict(value):
         return value
     if hasattr(type(value), "_given_fields"):
         return value._given_fields()
+    declaration = getattr(value, "__sparklight__", None)
+    if getattr(declaration, "cls", None) is type(value):  # A game's component: `fields` would cost more than the rest.
+        return {name: getattr(value, name) for name in declaration.field_names}
     if is_dataclass(type(value)):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     if not isinstance(value, Mapping):

@@ -57,6 +57,7 @@ cdef inline bint is_scalar(value):
     return isinstance(value, (float, int)) or (hasattr(value, "__float__") and not hasattr(value, "__len__"))
 
 
+@cython.freelist(16)
 cdef class Vector:
     """What Vec2 and Vec3 share. A tuple or list of numbers serves as the other side of an operation."""
 
@@ -77,6 +78,8 @@ cdef class Vector:
         return iter(as_tuple(self))
 
     def __getitem__(self, index):
+        if type(index) is int and 0 <= index < self.size:
+            return self.parts[<int>index]
         return as_tuple(self)[index]
 
     def __eq__(self, other):

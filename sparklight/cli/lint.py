@@ -2,12 +2,15 @@
 
 import json
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
 from sparklight.cli.reporting import INTERRUPTED
 from sparklight.cli.streams import Streams
-from sparklight.harness.lint import LintReport, lint_paths
+
+if TYPE_CHECKING:
+    from sparklight.harness.lint import LintReport
 
 
 @click.command("lint")
@@ -21,6 +24,8 @@ def command(paths: tuple[str, ...], always_json: bool) -> None:
 
     Exit 0: no findings. 1: findings. 2: a path is missing or holds no Python, or a file does not parse.
     """
+    from sparklight.harness.lint import lint_paths
+
     streams = Streams()
     try:
         report = lint_paths(paths)
@@ -38,7 +43,7 @@ def command(paths: tuple[str, ...], always_json: bool) -> None:
     raise SystemExit(report.exit_code)
 
 
-def _as_json(report: LintReport) -> str:
+def _as_json(report: "LintReport") -> str:
     """Each finding is one line, so that `grep` and `head` keep its place and its advice together."""
     members = []
     for key, value in {"passed": report.exit_code == 0, **asdict(report)}.items():
@@ -47,7 +52,7 @@ def _as_json(report: LintReport) -> str:
     return "{\n" + ",\n".join(members) + "\n}\n"
 
 
-def _account(report: LintReport) -> list[str]:
+def _account(report: "LintReport") -> list[str]:
     lines = [str(finding) for finding in report.findings]
     lines += [f"{error.code}: {error.message}" for error in report.load_errors]
     counts = [f"{_count(len(report.findings), 'finding')} in {_count(report.files, 'file')}"]

@@ -1,12 +1,14 @@
 """The attributes of live views."""
 
 cimport cython
+from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy
 
 from sparklight._core cimport hold, let_go
-from sparklight._state.cells cimport KIND_ENTITY, KIND_ENUM, KIND_F32, KIND_F64, KIND_JSON, Cell
+from sparklight._state.cells cimport KIND_ENTITY, KIND_ENUM, KIND_F32, KIND_F64, KIND_I64, KIND_JSON, Cell
 from sparklight._state.codec cimport belongs, has_value
-from sparklight._state.component cimport row_data
+from sparklight._state.component cimport edit_data, row_data
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
 from sparklight._state.floats cimport shortest
 from sparklight._state.quaternions cimport new_quat
@@ -37,6 +39,24 @@ cdef object read_vector(Cell cell, const uint8_t* source):
     return new_vector(cell.count, parts[0], parts[1], parts[2])
 
 
+cdef inline bint put_plain(View view, uint32_t found, Cell cell, value) except -1:
+    """Writes a float or an int that needs no converting. False leaves any other value to be checked in full."""
+    cdef double number
+    cdef int64_t whole
+    cdef int is_refused
+    cdef const void* source
+    if cell.kind == KIND_F64 and type(value) is float:
+        number, source = value, &number
+        is_refused = number - number != 0
+    elif cell.kind == KIND_I64 and type(value) is int:
+        whole, source = PyLong_AsLongLongAndOverflow(value, &is_refused), &whole
+    else:
+        return False
+    if not is_refused and memcmp(row_data(view.component, found) + cell.offset, source, 8):
+        memcpy(edit_data(view.component, found) + cell.offset, source, 8)
+    return not is_refused
+
+
 @cython.final
 cdef class Accessor:
     """One field of a view class. `typed` is an enum's members in order, or a JSON field's type."""
@@ -44,11 +64,15 @@ cdef class Accessor:
     cdef Cell cell
     cdef object typed
     cdef bint is_vector
+    cdef bint is_plain  # A float64 or an int64 with no rule, which means nothing to physics, as a script's is.
 
     def __cinit__(self, Cell cell not None, typed=None):
         self.cell, self.typed = cell, typed
         self.is_vector = cell.count in (2, 3) and cell.kind in (KIND_F32, KIND_F64) and cell.rule is not Rule.ORDERED
         self.is_vector |= cell.rule is Rule.QUATERNION or (cell.count == 4 and cell.kind == KIND_F64)  # Or a script's.
+        self.is_plain = cell.kind in (KIND_F64, KIND_I64) and cell.count == 1 and cell.rule is None and not (
+            cell.effects or cell.read_only or cell.flag >= 0 or cell.gate >= 0 or cell.field.only
+        )
 
     def __get__(self, instance, owner):
         if instance is None:
@@ -61,6 +85,8 @@ cdef class Accessor:
         if not has_value(view.component.codec, cell, source):
             return None
         source += cell.offset
+        if self.is_plain:
+            return cell.read_element(view.core, source)
         if cell.kind == KIND_ENTITY:
             found = slot_of(&view.core.store.entities.rows, (<const uint64_t*>source)[0] - 1)
             return entity_in(view.core, found) if found >= 0 and (<const uint64_t*>source)[0] else None
@@ -78,7 +104,10 @@ cdef class Accessor:
         cdef View view = as_view(instance)
         cdef uint32_t slot
         cdef bint is_command
-        view.locate(&slot)
+        cdef uint32_t found = view.locate(&slot)
+        if self.is_plain and view.core.is_stepping and view.component.find_problem is None:
+            if put_plain(view, found, self.cell, value):
+                return
         hold(view.core)
         try:
             is_command = not view.core.is_stepping and self.cell.form is None

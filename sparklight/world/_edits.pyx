@@ -58,9 +58,9 @@ cdef int note_field(Core core, Component component, uint32_t slot, uint32_t inde
 
 cdef Component component_for(Core core, key):
     if isinstance(key, str):
-        if key not in core.components:
+        if (component := core.components.get(key)) is None:
             raise Invalid(core.program.no_component(key, core.components), key)
-        return core.components[key]
+        return component
     try:
         component = (core.bindings.get(key) or core.program.bind(core, key)).component
     except SparklightError as error:
@@ -77,7 +77,7 @@ cdef bint is_compound(item) except -1:
 cdef dict by_component(Core core, components, list problems):
     """The values of a dict as in a scene, or of a list of component objects."""
     cdef dict values = {}
-    cdef bint is_list = isinstance(components, (list, tuple))
+    cdef bint is_list = isinstance(components, (list, tuple)), is_bare, is_nested
     cdef Component component
     if not is_list and type(components) is not dict and not hasattr(components, "keys"):
         raise Invalid(f"{EXPECTED_COMPONENTS}, not {shown(components)}")
@@ -85,8 +85,9 @@ cdef dict by_component(Core core, components, list problems):
         try:
             if is_list and isinstance(item, type):
                 raise Invalid(f"expected a component such as {item.__name__}(), not its class")
-            is_nested = is_list and is_compound(item) and len(item) > 0
-            if is_list and not is_nested and not hasattr(item, "__sparklight__"):
+            is_bare = is_list and not hasattr(item, "__sparklight__")
+            is_nested = is_bare and is_compound(item) and len(item) > 0
+            if is_bare and not is_nested:
                 raise Invalid(f"{EXPECTED_COMPONENTS}, not a list that holds {shown(item)}")
             component = component_for(core, (item[0] if is_nested else item).__class__ if is_list else item)
             value = item if is_list else components[item]

@@ -2,17 +2,20 @@
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.ref cimport Py_INCREF
-from cpython.tuple cimport PyTuple_New, PyTuple_SetItem
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF, _Py_REFCNT
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from sparklight._core cimport Core, clock_of, guard
+from sparklight._state.component cimport is_in_list
 from sparklight._state.memory cimport sort_keys
 from sparklight._state.region cimport RowHeader, Rows, component_of, find_row, row_at
 from sparklight._state.store cimport SLOT_BITS, entity_at, id_of, slot_of
 from sparklight._state.values cimport to_integer, to_list, to_number
-from sparklight.world._views cimport Binding, binding_of, entity_in, view_of
+from sparklight.world._views cimport Binding, Entity, View, binding_of, entity_in, view_of
 
 from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
@@ -72,6 +75,8 @@ cdef class Query:
     cdef list bindings
     cdef bytes noted  # Ids, of which those from `place` to `count` are still to come.
     cdef Py_ssize_t place, count
+    cdef list handed_out  # The items of the last two rows. A loop still holds one row when it asks for the next.
+    cdef Py_ssize_t older  # Where in it the row before last begins.
 
     def __cinit__(self, Core core not None, tuple keys):
         cdef Component component, rarest = None
@@ -125,9 +130,9 @@ cdef class Query:
         return self.remainder().count
 
     def __next__(self):
-        cdef Binding binding
-        cdef Py_ssize_t i
-        cdef uint32_t found
+        cdef Py_ssize_t i, width = len(self.bindings) + 1
+        if self.handed_out is None:
+            self.handed_out = [None] * (2 * width)
         guard(self.core)
         while self.place < self.count and not self.matches(self.slot_at(self.place)):
             self.place += 1
@@ -135,14 +140,44 @@ cdef class Query:
             raise StopIteration
         cdef uint32_t slot = self.slot_at(self.place)
         self.place += 1
-        entity = entity_in(self.core, slot)
-        row = PyTuple_New(len(self.bindings) + 1)
+        self.older = width - self.older
+        entity = self.entity_for(self.older, slot)
+        row = PyTuple_New(width)
         put(row, 0, entity)
-        for i in range(len(self.bindings)):
-            binding = <Binding>self.bindings[i]
-            found = find_row(binding.component.rows, slot)
-            put(row, i + 1, view_of(self.core, binding, entity.id, found) if found else None)
+        for i in range(1, width):
+            put(row, i, self.view_for(self.older + i, <Binding>self.bindings[i - 1], entity.id))
         return row
+
+    cdef inline bint is_spare(self, Py_ssize_t index) noexcept:
+        """Whether nothing else has kept an item. As in `zip`, it can then serve again, which is cheaper than a new one."""
+        return _Py_REFCNT(PyList_GET_ITEM(self.handed_out, index)) == 1
+
+    cdef inline Entity entity_for(self, Py_ssize_t index, uint32_t slot):
+        cdef Entity entity
+        if not self.is_spare(index):
+            self.handed_out[index] = entity = entity_in(self.core, slot)
+            return entity
+        entity = <Entity>self.handed_out[index]
+        entity.id, entity.texts = id_of(&self.core.store.entities.rows, slot), self.core.store.heap.texts
+        entity.name_handle = entity_at(&self.core.store.entities.rows, slot).name
+        if _Py_REFCNT(<PyObject*>entity.last_view) == 1:
+            (<View>entity.last_view).entity_id = entity.id
+        else:
+            entity.last_view = None
+        return entity
+
+    cdef inline object view_for(self, Py_ssize_t index, Binding binding, uint64_t entity_id):
+        cdef uint32_t found = find_row(binding.component.rows, slot_in(entity_id))
+        if not found:  # Making an earlier item ran a finalizer.
+            return None
+        if is_in_list(binding.component, found):
+            return view_of(self.core, binding, entity_id, found)
+        if self.is_spare(index):
+            view = self.handed_out[index]
+            (<View>view).entity_id = entity_id
+        else:
+            self.handed_out[index] = view = view_of(self.core, binding, entity_id, found)
+        return view
 
     cdef Query remainder(self):
         """A query of its own for the entities that this one has yet to visit."""
@@ -292,6 +327,6 @@ cdef bytes measure_from(Query query, const double* center):
     return measures
 
 
-cdef inline int put(tuple row, Py_ssize_t index, item) except -1:
+cdef inline void put(tuple row, Py_ssize_t index, item) noexcept:
     Py_INCREF(item)
-    return PyTuple_SetItem(row, index, item)
+    PyTuple_SET_ITEM(row, index, item)

@@ -11,7 +11,7 @@ from sparklight.world._edits cimport path_of, spawn
 from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import pointer
-from sparklight.world._edits import REMOVED, commit, stage
+from sparklight.world._edits import REMOVED, commit, destroy, stage
 
 
 cdef extern from "Python.h":
@@ -244,6 +244,14 @@ def spawn_entity(Core core not None, name, components):
         return entity_in(core, spawn(core, name, components))
     except Invalid as bad:
         raise bad.error(pointer("entities", name) if isinstance(name, str) and name.isprintable() else "") from None
+    finally:
+        let_go(core)
+
+
+def remove_entity(Core core not None, who):
+    hold(core)
+    try:
+        destroy(core, core.slot(who))
     finally:
         let_go(core)
 

@@ -57,6 +57,7 @@ class ScriptDeclaration(Declaration):
     def __init__(self, cls: type, is_resource: bool, caller: FrameType) -> None:
         super().__init__(cls)
         self.is_resource = is_resource
+        self.field_names = [field.name for field in dataclasses.fields(cls)]
         self.origin = (caller.f_code.co_filename, caller.f_lineno)
         self._scope = caller.f_globals
         self._local_names = {} if caller.f_locals is caller.f_globals else dict(caller.f_locals)

@@ -55,9 +55,12 @@ class Population:
         children: list[tuple[_Entry, int]] = []
         has_parents = core.components[core.parent.name] is core.parent  # A script may shadow it.
         parent_keys = (core.parent.name, core.program.built_in[core.parent.name].cls)
+        waiting_keys = {joint_name, "Vehicle", *parent_keys}
         for entry in self._entries:
             components = entry.components
-            if _names(components, joint_name):
+            if type(components) is dict and waiting_keys.isdisjoint(components):
+                self._fill(entry)
+            elif _names(components, joint_name):
                 joints.append(entry)
             elif has_parents and (parent := parents.named_in(core, components, parent_keys)) is not None:
                 children.append((entry, parent))

@@ -226,10 +226,12 @@ class World(PhysicsMethods, GameMethods):
 
     def remove(self, path: str | Entity) -> None:
         """Removes an entity, or the component, resource, key or list element at a path."""
-        with self._core:
-            self._core.edit(
-                "remove", () if self._core.is_stepping else (as_removed(path),), paths.remove, self._core, path
-            )
+        core = self._core
+        if core.is_stepping and type(path) is Entity:
+            _views.remove_entity(core, path)
+            return
+        with core:
+            core.edit("remove", () if core.is_stepping else (as_removed(path),), paths.remove, core, path)
 
     def spawn(self, name: str | None, components: Mapping[Any, Any] | Sequence[Any] = ()) -> Entity:
         """Creates an entity from a dict as in a scene, or from a list of components."""

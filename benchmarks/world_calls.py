@@ -150,7 +150,9 @@ def balls(count: int) -> list[dict[str, Any]]:
         {
             "name": f"Ball{index}",
             "components": {
-                "Transform": {"position": [round(index % 400 * 4 + jitter(), 5), round(index // 400 * 4 + jitter(), 5)]},
+                "Transform": {
+                    "position": [round(index % 400 * 4 + jitter(), 5), round(index // 400 * 4 + jitter(), 5)]
+                },
                 "Body": {},
                 "Collider": {"shape": "circle", "radius": 1},
             },

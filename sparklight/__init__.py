@@ -11,26 +11,26 @@ if find_spec("sparklight._core") is None:
 
 # Each name loads at first use. So a command's help does not wait for the engine, nor a world for NumPy.
 _NAMES = {
-    "_state.quaternions": ['Quat'],
-    "_state.vectors": ['Vec2', 'Vec3'],
-    "build": ['build_info'],
-    "control": ['Bridge', 'BridgeError'],
-    "errors": ['SparklightError', 'SparklightWarning'],
-    "game.crowds.navigation": ['FlowField', 'NavGrid', 'Route'],
-    "game.crowds.neighbours": ['SpatialGrid'],
-    "render": ['Frame', 'check_golden', 'render_frame'],
-    "scenario": ['run_file', 'run_suite'],
-    "storage": ['Replay', 'load_snapshot', 'record', 'save_snapshot', 'verify_replay', 'verify_snapshot'],
-    "window": ['play'],
-    "world._events": ['Event'],
-    "world._findings": ['Contact', 'Hit', 'Overlap'],
-    "world._random": ['Random'],
-    "world._views": ['Entity'],
-    "world.declarations": ['answer', 'component', 'resource', 'system'],
-    "world.ragdolls": ['Ragdoll', 'ragdoll'],
-    "world.rays": ['Hits'],
-    "world.snapshots": ['Snapshot'],
-    "world.world": ['World'],
+    "_state.quaternions": ["Quat"],
+    "_state.vectors": ["Vec2", "Vec3"],
+    "build": ["build_info"],
+    "control": ["Bridge", "BridgeError"],
+    "errors": ["SparklightError", "SparklightWarning"],
+    "game.crowds.navigation": ["FlowField", "NavGrid", "Route"],
+    "game.crowds.neighbours": ["SpatialGrid"],
+    "render": ["Frame", "check_golden", "render_frame"],
+    "scenario": ["run_file", "run_suite"],
+    "storage": ["Replay", "load_snapshot", "record", "save_snapshot", "verify_replay", "verify_snapshot"],
+    "window": ["play"],
+    "world._events": ["Event"],
+    "world._findings": ["Contact", "Hit", "Overlap"],
+    "world._random": ["Random"],
+    "world._views": ["Entity"],
+    "world.declarations": ["answer", "component", "resource", "system"],
+    "world.ragdolls": ["Ragdoll", "ragdoll"],
+    "world.rays": ["Hits"],
+    "world.snapshots": ["Snapshot"],
+    "world.world": ["World"],
 }
 _HOMES = {name: home for home, names in _NAMES.items() for name in names}
 
@@ -66,6 +66,7 @@ if TYPE_CHECKING:
     from sparklight.world._findings import Overlap as Overlap
     from sparklight.world._random import Random as Random
     from sparklight.world._views import Entity as Entity
+    from sparklight.world.built_in import *  # noqa: F403
     from sparklight.world.declarations import answer as answer
     from sparklight.world.declarations import component as component
     from sparklight.world.declarations import resource as resource
@@ -75,7 +76,6 @@ if TYPE_CHECKING:
     from sparklight.world.rays import Hits as Hits
     from sparklight.world.snapshots import Snapshot as Snapshot
     from sparklight.world.world import World as World
-    from sparklight.world.built_in import *  # noqa: F403
 
     __version__: str
 else:  # A type checker that saw this would accept any name at all.

@@ -58,6 +58,7 @@ def test_text_is_kept_as_it_was_typed(tmp_path):
     [
         ("", 1, 1, "empty"),
         ('{"a": {"b": 1},\n "b": 2, "\\u0061": 3}', 2, 10, "duplicate key"),
+        ('{"a:": "\\":", "a:": {"c": "\\\\"}}', 1, 15, "duplicate key"),
         ("[1,\r\n NaN]", 2, 2, "NaN is not allowed"),
         ('["Infinity", -Infinity]', 1, 14, "-Infinity is not allowed"),
         ("[2E+999]", 1, 2, "too large"),

@@ -13,7 +13,7 @@ import pytest
 from cli.cli_support import environment, python
 from numpy.random import _generator
 
-import sparklight
+import sparklight._core
 from crosscheck.binaries import fused_instructions, libm_imports
 from sparklight._pyinstaller import IMPORTED_BY_EXTENSIONS
 
@@ -75,6 +75,24 @@ def test_a_world_with_scripts_and_snapshots_needs_only_the_standard_library(tmp_
     (tmp_path / "main.scene.json").write_text('{"version": 1, "scripts": ["game.py"]}')
     result = python(tmp_path, "-c", PLAY)
     assert result.out.split() == ["sparklight"], result.err
+
+
+@pytest.mark.parametrize("words", [[], ["run"], ["digest"], ["gate"], ["lint"]])
+def test_help_does_not_load_the_engine(tmp_path, words):
+    result = python(tmp_path, "-X", "importtime", "-m", "sparklight", *words, "--help")
+    assert result.code == 0 and "sparklight.cli.group" in result.err and "sparklight.world" not in result.err
+
+
+@pytest.mark.parametrize("first", ["sparklight.game.features", "sparklight.game.view.size", "sparklight._core"])
+def test_any_part_can_be_the_first_to_be_imported(tmp_path, first):
+    result = python(tmp_path, "-c", f"import {first}; print(sparklight.World().frame, sparklight.dmath.sqrt(4))")
+    assert result.out == "0 2.0\n", result.err
+
+
+def test_every_public_name_loads():
+    assert {"World", "Body", "play", "__version__"} <= set(sparklight.__all__) <= set(dir(sparklight))
+    assert [name for name in sparklight.__all__ if not hasattr(sparklight, name)] == []
+    assert not hasattr(sparklight, "Bodies") and not hasattr(sparklight, "BUILT_IN")
 
 
 def test_the_imports_of_cython_files_point_down():

@@ -13,7 +13,6 @@ from sparklight._state.problems import Invalid, gathered, unknown
 
 
 cdef object ABSENT = object(), COORDINATE = Rule.COORDINATE
-cdef dict NO_GROUPS = {}
 
 
 cdef inline void clear(Cell cell, uint8_t* row) noexcept:
@@ -96,7 +95,7 @@ cdef class Codec:
             except Invalid as bad:
                 problems += bad.under(cell.key)
                 knows_variant = False
-        cdef dict source, groups = self.open_groups(row, values, problems) if self.groups and knows_variant else NO_GROUPS
+        cdef dict source, groups = self.open_groups(row, values, problems) if self.groups and knows_variant else {}
         cdef Py_ssize_t unseen = len(values) - (cell is not None and cell.key in values)  # Most rows give few fields.
         for each in self.order:
             cell = <Cell>each

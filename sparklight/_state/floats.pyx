@@ -29,6 +29,18 @@ cdef double shortest_by_text(float size) except -1:
     return size
 
 
+cdef inline double first_of_four(float size, const double* powers) noexcept:
+    """The usual case of the loop below, with no branch: nobody can predict how many digits a position needs."""
+    cdef double[5] candidates
+    cdef int i, first = 0, all_missed = 1
+    for i in range(4):
+        candidates[i] = (<double>size * powers[i] + ROUNDER - ROUNDER) / powers[i]
+        all_missed &= <float>candidates[i] != size
+        first += all_missed
+    candidates[4] = size
+    return candidates[first]
+
+
 cdef inline double shortest_positive(float size) except -1:
     cdef uint32_t bits
     memcpy(&bits, &size, 4)
@@ -38,6 +50,8 @@ cdef inline double shortest_positive(float size) except -1:
         return shortest_by_text(size)
     # Every decimal of six digits or fewer survives float32, so no shorter try could give another answer.
     scale += times_power(size, scale) < 1e5
+    if scale >= 0 and bits & 0x7FFFFF:
+        return first_of_four(size, POWERS + scale)
     cdef double digits, candidate
     for scale in range(scale, scale + 4):
         digits = times_power(size, scale) + ROUNDER - ROUNDER

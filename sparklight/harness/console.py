@@ -7,9 +7,7 @@ from functools import partial
 from typing import TextIO
 
 from sparklight.errors import SparklightError
-from sparklight.harness.digest import find_cases, run_case
 from sparklight.harness.shell import Write, run_command
-from sparklight.harness.traces import compare_traces, write_trace
 
 
 def _parser(program: str) -> argparse.ArgumentParser:
@@ -39,6 +37,8 @@ def main(arguments: Sequence[str] | None, program: str, claim_output: Callable[[
 
 
 def _run(options: argparse.Namespace, write: Write) -> int:
+    from sparklight.harness import compare_traces, find_cases, run_case, write_trace
+
     if options.compare:
         divergence = compare_traces(*options.compare)
         write(divergence or "the traces agree")

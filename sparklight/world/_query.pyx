@@ -4,7 +4,7 @@ cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF, _Py_REFCNT
+from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
@@ -19,6 +19,10 @@ from sparklight.world._views cimport Binding, Entity, View, binding_of, entity_i
 
 from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
+
+
+cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(PyObject* item)
 
 cdef object MOST_SHARES = 1_000_000
 cdef uint32_t GOLDEN_FRACTION = 0x9E3779B9U  # Of 2^32. Its multiples spread more evenly than any other's.
@@ -149,8 +153,8 @@ cdef class Query:
         return row
 
     cdef inline bint is_spare(self, Py_ssize_t index) noexcept:
-        """Whether nothing else has kept an item. As in `zip`, it can then serve again, which is cheaper than a new one."""
-        return _Py_REFCNT(PyList_GET_ITEM(self.handed_out, index)) == 1
+        """Whether nothing else has kept an item. As in `zip`, it can then serve again."""
+        return Py_REFCNT(PyList_GET_ITEM(self.handed_out, index)) == 1
 
     cdef inline Entity entity_for(self, Py_ssize_t index, uint32_t slot):
         cdef Entity entity
@@ -160,7 +164,7 @@ cdef class Query:
         entity = <Entity>self.handed_out[index]
         entity.id, entity.texts = id_of(&self.core.store.entities.rows, slot), self.core.store.heap.texts
         entity.name_handle = entity_at(&self.core.store.entities.rows, slot).name
-        if _Py_REFCNT(<PyObject*>entity.last_view) == 1:
+        if Py_REFCNT(<PyObject*>entity.last_view) == 1:
             (<View>entity.last_view).entity_id = entity.id
         else:
             entity.last_view = None

@@ -280,3 +280,56 @@ def test_live_containers_order_and_reverse_like_pythons_own():
     scores = world_of(components=[Scores]).spawn(None, [Scores([1, 2], {"b": 1, "a": 2})])[Scores]
     assert [1] < scores.laps <= [1, 2] and scores.laps >= [1, 2]
     assert list(reversed(scores.best)) == ["b", "a"]
+
+
+@sl.component
+class Counter:
+    share: float = 0.0
+    count: int = 0
+
+
+def test_what_a_loop_keeps_stays_with_its_entity():
+    world = sl.World(components=[Counter])
+    for index in range(30):
+        shapes = DISC if index % 4 else [DISC, SQUARE]
+        world.spawn(
+            f"E{index}", {"Transform": {"position": [index, 0]}, "Counter": {"count": index}, "Collider": shapes}
+        )
+    entities, counters, places = {}, {}, {}
+    for index, (entity, counter, collider) in enumerate(world.query(Counter, sl.Collider)):
+        assert (entity.name, counter.count, entity[sl.Transform].position.x) == (f"E{index}", index, index)
+        assert collider.shape == "circle" if index % 4 else len(collider) == 2
+        if index % 7 == 0:
+            entities[index] = entity
+        elif index % 5 == 0:
+            counters[index] = counter
+        elif index % 3 == 0:
+            places[index] = entity[sl.Transform]
+        elif index > 20:
+            world.remove(entity)
+            assert entity.name == f"E{index}"
+    assert [each.name for each in entities.values()] == [f"E{index}" for index in entities]
+    assert [each.count for each in counters.values()] == list(counters)
+    assert [each.position.x for each in places.values()] == list(places)
+
+
+@pytest.mark.parametrize("name", ["share", "count"])
+@pytest.mark.parametrize("value", [1.5, -0.0, 2.0, 7, -(2**63), 2**63, 10**400, True, float("nan"), float("-inf"), "1"])
+def test_a_number_is_written_or_refused_alike_in_a_system_and_between_steps(name, value):
+    def attempt(world):
+        try:
+            setattr(world.entity("A")[Counter], name, value)
+        except sl.SparklightError as error:
+            refusals.append(str(error))
+
+    refusals = []
+    inside = sl.World(components=[Counter], systems=[sl.system(name="edit")(attempt)])
+    between = sl.World(components=[Counter], systems=[sl.system(name="edit")(lambda _: None)])
+    for world in (inside, between):
+        world.spawn("A", [Counter()])
+        world.hash()  # A write that did not mark its chunk would leave this hash in force.
+    attempt(between)
+    inside.step()
+    between.step()
+    assert inside.hash() == between.hash()
+    assert len(refusals) in (0, 2) and refusals[:1] == refusals[1:]

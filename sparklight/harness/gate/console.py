@@ -8,11 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from sparklight.harness.gate.answers import ARCHITECTURES, DIRTY, PASSED, UNKNOWN
-from sparklight.harness.gate.checks import find_jobs
-from sparklight.harness.gate.run import write_answer
-from sparklight.harness.gate.selftest import try_forgeries
-from sparklight.harness.gate.verdict import judge
 from sparklight.harness.shell import Write, run_command
 from sparklight.textfile import printable
 
@@ -61,6 +56,10 @@ def _say(message: str) -> None:
 
 
 def _run(options: argparse.Namespace, write: Write) -> int:
+    from sparklight.harness.gate.answers import ARCHITECTURES, DIRTY, PASSED, UNKNOWN
+    from sparklight.harness.gate.checks import find_jobs
+    from sparklight.harness.gate.run import write_answer
+
     jobs = find_jobs(options.paths, options.fuzz, [name for given in options.only for name in given.split(",")])
     if options.list:
         write("\n".join(job.name for job in jobs))
@@ -80,6 +79,8 @@ def _run(options: argparse.Namespace, write: Write) -> int:
 
 
 def _compare(options: argparse.Namespace, write: Write) -> int:
+    from sparklight.harness.gate.verdict import judge
+
     verdict, summary, reasons = judge(options.commit, options.manifest, options.answers)
     write(f"{verdict.name}: {summary}")
     for reason in reasons:
@@ -88,6 +89,8 @@ def _compare(options: argparse.Namespace, write: Write) -> int:
 
 
 def _selftest(options: argparse.Namespace, write: Write) -> int:
+    from sparklight.harness.gate.selftest import try_forgeries
+
     results = list(try_forgeries(lambda words: _compare(_parser("compare").parse_args(words), lambda line: None)))
     wrong = 0
     for (name, expected, *_), code in results:

@@ -77,7 +77,8 @@ CALL_RACES = [
     ),
     Race(
         "spawn and remove a body",
-        'world.remove(world.spawn(None, [sl.Transform(position=SPOT), sl.Body(), sl.Collider(shape="circle", radius=1)]))',
+        "world.remove(world.spawn(None, "
+        '[sl.Transform(position=SPOT), sl.Body(), sl.Collider(shape="circle", radius=1)]))',
         {"pymunk": "space.remove(*add_to_pymunk(space, SPOT))", "pyb2d3": "add_to_box2d(b2_world, SPOT).destroy()"},
     ),
 ]
@@ -116,8 +117,10 @@ READS = [
     'world.action("jump")',
     'world.events("collision_begin")',
     "world.random.stream(0).random()",
+    "world.raycast((0, 9), (0, -1), 20)",
     "empty.step()",
 ]
+CLONE = "world.clone()"
 EDITS = [
     "agent.energy += 1",
     "body.velocity = (1.0, 2.0)",
@@ -228,7 +231,8 @@ def measure_calls(board: Scoreboard) -> None:
     seconds = bench.best_seconds([*statements_of(CALL_RACES), *READS, *EDITS], CALLS_A_ROUND, "world")
     seconds |= bench.best_seconds(statements_of(CROWD_RACES), 1, "crowd")
     between = bench.best_seconds(EDITS, CALLS_A_ROUND, None)
-    for each in READS:
+    seconds |= bench.best_seconds([CLONE], 20, None)
+    for each in (*READS, CLONE):
         print(f"{seconds[each] * 1e9:7,.0f} ns{'':24}{each}")
     for each in EDITS:
         print(f"{seconds[each] * 1e9:7,.0f} ns,{between[each] * 1e9:7,.0f} between steps  {each}")

@@ -2,11 +2,11 @@ import json
 import shutil
 import subprocess
 
+import arena_reference
 import pytest
 from arena.arena_support import EXAMPLES, SEEKER, module
 from cli.cli_support import Outcome
 
-import arena_reference
 from sparklight._state.hashing import hash_bytes
 from sparklight.arena import abi, load_config
 from sparklight.cli.group import sparklight

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,10 +13,11 @@ from typing import Any
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight._state.problems import shown, unknown
 from sparklight.arena.config import MatchConfig, Player, Start, refuse
-from sparklight.arena.ruleset import Ruleset
+from sparklight.arena.ruleset import Ruleset, unknown_rule
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
 from sparklight.jsonfile import decode, read_bytes, suggest
+from sparklight.textfile import printable
 from sparklight.world.arguments import absolute
 
 FIXTURES = ("drift", "tumble", "duel", "salvo", "recon")
@@ -30,12 +32,18 @@ def load_config(path: str | os.PathLike[str]) -> MatchConfig:
         raise SparklightError("E_LIMIT", f"{file} is past a match config's limit of 1 MiB")
     with _naming(f"{file}", "E_MATCH_SCHEMA"), DefaultFloatMode():
         try:
-            content = tomllib.loads(decode(data))
+            content = tomllib.loads(text := decode(data))
         except json.JSONDecodeError as error:
             refuse(f"line {error.lineno}: {error.msg}")
         except (ValueError, RecursionError) as error:
-            refuse(f"it is not TOML: {error}")
+            refuse(f"it is not TOML: {error}{_line_named(error, text)}")
         return _config(content, file.parent)
+
+
+def _line_named(error: Exception, text: str) -> str:
+    """With its unseen characters escaped, since one of those is often the cause."""
+    found = re.search(r"at line ([0-9]+)", str(error))
+    return ": " + printable(text.split("\n")[int(found[1]) - 1].rstrip("\r")[:120]) if found else ""
 
 
 def fixture(name: str) -> MatchConfig:
@@ -46,14 +54,14 @@ def fixture(name: str) -> MatchConfig:
 
 def with_settings(config: MatchConfig, settings: Iterable[str]) -> MatchConfig:
     """Each is written as `ruleset.key=value`."""
-    known = [f"ruleset.{rule.name}" for rule in fields(Ruleset)]
     for setting in settings:
         key, equals, text = (part.strip() for part in setting.partition("="))
         if not equals:
             refuse(f"--set is written as ruleset.key=value, and not {shown(setting)}")
+        if key == "seed":
+            refuse('unknown key "seed"; use --seed')
         if not key.startswith("ruleset."):
-            hint = suggest(f"ruleset.{key.rpartition('.')[2]}", known) if key != "seed" else "; use --seed"
-            refuse(f"unknown key {shown(key)}{hint}")
+            raise unknown_rule(key)
         config = replace(config, ruleset=config.ruleset.changed({key.removeprefix("ruleset."): _number(text)}))
     return config
 

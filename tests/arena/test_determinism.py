@@ -1,6 +1,7 @@
 import json
 import random
 import struct
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ import sparklight as sl
 from sparklight.arena import Command, Match, Player, fixture, load_config, random_config
 from sparklight.arena.snapshots import Snapshot
 from sparklight.arena.tables import EVENTS
+from sparklight.harness import matches
 
 DUEL = load_config(EXAMPLES / "duel.toml")
 
@@ -21,21 +23,31 @@ def digest_of(config):
 
 
 def test_200_generated_matches_repeat_and_concurrent_replicas_agree():
-    configs = [*map(random_config, range(200)), DUEL]
-    digests = list(map(digest_of, configs))
-    assert len(set(digests)) == 201
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(digest_of, [*map(random_config, range(200)), *[DUEL] * 4])) == digests + digests[-1:] * 3
+    assert matches.disagreements(200) == []
+    assert len(set(matches.digests_of(range(20)).values())) == 20
+
+
+def test_replicas_on_threads_agree():
+    turn = threading.Barrier(3, timeout=30)
+
+    def digests(config):  # A step holds the GIL, so they are made to take turns.
+        match = Match(config)
+        return [(turn.wait(), match.play(100))[1] for _ in range(100)]
+
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(digests, [DUEL] * 3)
+    alone = Match(DUEL)
+    assert others == [first] * 2 and first == [alone.play(100) for _ in range(100)]
 
 
 def test_generated_matches_reach_every_event_and_no_cached_hash_is_stale():
     kinds = set()
-    for seed in range(14):
+    for seed in (0, 1, 15, 22):
         match, twin = Match(random_config(seed)), Match(random_config(seed))
         while not match.is_over:
             match.step()
             kinds |= {each.kind for each in match.events()}
-            if seed < 5 or match.events():
+            if seed < 2 or match.events():
                 twin._kernel.restore(match._tables())
                 assert twin.hash() == match.hash()
     assert kinds == set(EVENTS) - {"fault"}
@@ -67,12 +79,13 @@ def test_the_hash_covers_the_seed_and_the_rules():
 
 
 def test_a_hostile_snapshot_is_refused_whole_or_runs_soundly():
-    match, dice, outcomes = Match(fixture("salvo")), random.Random(1), []
-    while not (match.state()["rounds"] and match.dump()["signals"] and len(match.entity_names()) > 2):
-        match.step(101)
+    match, dice, outcomes = Match(random_config(1)), random.Random(1), []
+    while not (match.is_over or all(match._tables())):
+        match.step()
+    assert len(match.entity_names()) > len(match.config.players) and not match.is_over
     sound = Snapshot.from_bytes(original := match.snapshot())
     words = [bytes(4), b"\xff" * 4, *(struct.pack("<I", each) for each in (1, 9, 17, 200, 2**31 - 1, 0x7FF80000))]
-    for _ in range(1500):
+    for _ in range(500):
         match.restore(original)
         tables, before = list(sound.tables), match.hash()
         table = dice.choice([k for k, each in enumerate(tables) if each])

@@ -2,10 +2,10 @@ import re
 import threading
 
 import pytest
-from arena.arena_support import BOAT, ROOT, SEEKER, entity, match_of, module, thrusting
+from arena.arena_support import BOAT, ROOT, SEEKER, entity, events_of, match_of, module, thrusting
 
 from sparklight import SparklightError
-from sparklight.arena import Match, MatchConfig, Player, abi
+from sparklight.arena import Match, MatchConfig, Player, abi, wasm
 from sparklight.arena.wasm import inspect_bot
 
 RECURSE = "(func $f (param i32) (if (local.get 0) (then (call $f (i32.sub (local.get 0) (i32.const 1))))))"
@@ -74,6 +74,12 @@ def test_the_stack_ends_at_a_depth_that_follows_from_the_module_alone(tmp_path):
     assert [fault_at(depth) for depth in (2113, 2114)] == [None, "stack"]
 
 
+def test_a_frame_counts_the_vectors_that_blocks_can_merge(tmp_path):
+    block = f"(block (result{' v128' * 200}) {'local.get 0 ' * 200})"
+    file = module(tmp_path, f"(local v128) {block * 12} unreachable")
+    assert inspect_bot(file, 64).instrumented["largest_frame"] > 12 * 200 * 16
+
+
 def test_the_widest_frames_reach_the_counted_limit_before_the_machines(tmp_path):
     loads = "".join(f"(v128.load offset={k % 128} (local.get 0)) " for k in range(120))
     wide = f"(func $f (param i32) (result v128) {loads} (call $f (local.get 0)) {'f32x4.add ' * 120})"
@@ -82,7 +88,29 @@ def test_the_widest_frames_reach_the_counted_limit_before_the_machines(tmp_path)
     match = Match(MatchConfig([Player(wasm=file)]), notes=lambda *note: notes.append(note[2]))
     thread = threading.Thread(target=match.step)
     thread.start(), thread.join()
-    assert entity(match, "bot")["fault"] == "stack" and "unreachable" in notes[0]
+    assert entity(match, "bot")["fault"] == "stack" and "count as more than" in notes[0]
+
+
+def test_a_traps_note_has_its_cause_and_its_place(tmp_path):
+    notes, more = [], "(func $steer (drop (i32.rem_u (i32.const 1) (i32.load (i32.const 0)))))"
+    Match(MatchConfig([Player(wasm=module(tmp_path, "call $steer", more))]), notes=lambda *n: notes.append(n)).step()
+    assert notes == [(0, "bot", "halted: integer divide by zero, in steer, in function 2")]
+
+
+def test_a_passive_segment_can_be_copied_again_after_a_restore(tmp_path):
+    copy = f"(memory.init 0 (i32.const {abi.DECISION.offsets['send']}) (i32.const 0) (i32.const 5))"
+    match = match_of(Player(wasm=module(tmp_path, copy, '(data "send!")')))
+    match.step()
+    match.restore(match.snapshot())
+    match.step(10)
+    assert match.get("/programs/bot/words/0") == ord("!") and entity(match, "bot")["decisions"] == 2
+
+
+def test_another_wasmtime_is_refused(monkeypatch):
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "30.0.1")
+    monkeypatch.setattr(wasm, "_obstacle", wasm._obstacle.__wrapped__)
+    with pytest.raises(SparklightError, match=r"needs wasmtime 51 \(this is 30.0.1\).*pip install"):
+        inspect_bot(SEEKER, 64)
 
 
 def test_cycles_are_fuel_and_set_the_wait(tmp_path):
@@ -183,6 +211,12 @@ def test_the_seeker_wins(enemy):
         match = match_of(*[Player(wasm=SEEKER), Player(builtin=enemy)][:: (-1) ** seed], seed=seed)
         match.play()
         assert match.result().winners == ["seeker"]
+
+
+def test_the_seeker_shoots_missiles_down():
+    match = match_of(Player(wasm=SEEKER), Player(wasm=BOAT))
+    fates = [each.kind for each in events_of(match, 20_000) if "#" in (each.target or "")]
+    assert sorted(fates) == ["destroyed"] * 6 + ["launched"] * 6
 
 
 def test_the_boats_missiles_find_a_target_and_a_gunner_needs_its_pings():

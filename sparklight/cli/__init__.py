@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import NoReturn
 
-from sparklight._checkout import defer_to_own_environment
-
 # The name to import, and the name to install.
 DEPENDENCIES = {
     "blake3": "blake3",
@@ -22,6 +20,8 @@ DEPENDENCIES = {
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Runs one command and exits with its code."""
     if missing := [package for module, package in DEPENDENCIES.items() if find_spec(module) is None]:
+        from sparklight._checkout import defer_to_own_environment
+
         defer_to_own_environment()
         words = list(sys.argv[1:] if arguments is None else arguments)
         if words[:1] == ["digest"]:  # These two need none of them.

@@ -3,14 +3,13 @@ import sys
 import tomllib
 from pathlib import Path
 
-import click
 import pytest
+from api_surface import commands
 from cli.cli_support import python
 from scenario.scenario_support import save_scenario
 
 from sparklight.build import build_info
 from sparklight.cli import DEPENDENCIES
-from sparklight.cli.group import sparklight
 
 ROOT = Path(__file__).parents[2]
 
@@ -62,15 +61,6 @@ def test_a_half_built_engine_says_how_to_build_it(cli, tmp_path, monkeypatch):
     result = cli("run", ".")
     assert (result.code, result.out) == (2, "")
     assert "not completely installed" in result.err
-
-
-def commands(group=sparklight, words=()):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        if isinstance(command, click.Group):
-            yield from commands(command, (*words, name))
-        else:
-            yield " ".join((*words, name)), command
 
 
 def test_the_commands_are_alike():

@@ -78,7 +78,6 @@ def _verify(replay: "Replay", account: "Account", out: Path, render: bool) -> Js
     from sparklight.storage.verification import rerun
 
     folder = out.absolute() / Entry(replay.path).name()
-    roundtrip.clear(folder)
     run = rerun(replay, render=render)
     result = run.verification(folder)
     told: Json = run.simulation.summary() if replay.game.kind and result.passed else {}  # type: ignore[attr-defined]

@@ -3,11 +3,11 @@
 import json
 import tempfile
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
+from sparklight.files import superseding, write_atomic
 from sparklight.render.pictures import save_picture, take_failure_picture
 from sparklight.scenario.event_log import RECENT_EVENTS
 from sparklight.scenario.playback import Playback
@@ -17,9 +17,10 @@ from sparklight.world.guard import coded_errors
 FAILURE_FRAME_SIZE = (640, 360)
 
 # Only these are ever deleted, since users may keep files of their own in the output folder.
-_NAMES = ("report.json", "world.json", "events.jsonl", "failure-frame.png")
-_BUNDLES = [f"desync-*/{side}.{kind}" for side in ("host", "peer") for kind in ("snapshot", "json")]
-_SUFFIXES = (".actual.png", ".diff.png")
+_OWN_FILES = (
+    *("report.json", "world.json", "events.jsonl", "failure-frame.png", "*.actual.png", "*.diff.png"),
+    *(f"desync-*/{side}.{kind}" for side in ("host", "peer") for kind in ("snapshot", "json")),
+)
 
 
 @contextmanager
@@ -39,15 +40,13 @@ def check_writable(out: Path) -> None:
         tempfile.TemporaryFile(dir=out).close()
 
 
+def superseding_run(folder: Path) -> AbstractContextManager[None]:
+    return superseding(folder, _OWN_FILES)
+
+
 def clear(folder: Path) -> None:
-    with writing_to(folder), suppress(FileNotFoundError):
-        for path in [each for name in _BUNDLES for each in folder.glob(name)]:
-            path.unlink(missing_ok=True)
-            with suppress(OSError):
-                path.parent.rmdir()
-        for path in list(folder.iterdir()):
-            if path.name in _NAMES or path.name.endswith(_SUFFIXES):
-                path.unlink(missing_ok=True)
+    with superseding_run(folder):
+        pass
 
 
 def clear_runs_of(files: Collection[str], out: Path) -> None:

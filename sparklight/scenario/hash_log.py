@@ -1,11 +1,11 @@
 """`--state-hash-log`: a line of JSON for each frame, with its hash and those of its regions."""
 
 import json
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sparklight.files import replacing
 from sparklight.scenario.artifacts import writing_to
 from sparklight.scenario.playback import Playback
 
@@ -26,17 +26,29 @@ def logging_hashes(playback: Playback, name: str) -> Iterator[None]:
             print(text, file=file)
 
     playback.after_frame = log
-    with file:
+    try:
         yield
+        with writing_to(playback.folder):
+            file.close()
+    except BaseException:
+        with suppress(OSError):
+            file.close()
+        with suppress(OSError):
+            (playback.folder / PART).unlink()
+        raise
 
 
 def join(folders: Sequence[Path], log: Path) -> None:
-    temporary = log.with_name(f".{log.name}.tmp")
+    """If no scenario got as far as its first frame, an earlier log stays."""
+    parts = [part for each in folders if (part := each / PART).exists()]
+    if not parts:
+        return
     with writing_to(log.parent):
-        log.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("wb") as whole:
-            for part in filter(Path.exists, (each / PART for each in folders)):
-                with part.open("rb") as lines:
-                    shutil.copyfileobj(lines, whole)
+        try:
+            with replacing(log) as whole:
+                for part in parts:
+                    with part.open("rb") as lines:  # A worker that was stopped leaves half a line.
+                        whole.writelines(line for line in lines if line.endswith(b"\n"))
+        finally:
+            for part in set(parts) - {log}:
                 part.unlink()
-        temporary.replace(log)

@@ -4,7 +4,6 @@ import codecs
 import json
 import os
 import re
-import stat
 from pathlib import Path
 
 from sparklight.build import SIM_VERSION
@@ -30,15 +29,13 @@ def update_hashes(scenario: Scenario, file: Path, steps: list[StepResult]) -> in
     if load_scenario(file) != scenario:
         raise SparklightError("E_SCENARIO_IO", f"{file} was edited during the run, so its hashes were not updated")
     try:
-        target = file.resolve()  # A link stays a link.
-        data, mode = target.read_bytes(), stat.S_IMODE(target.stat().st_mode)
+        data = file.read_bytes()
         encoding = _exact_encoding(data)
         text, changed = _rewritten(data.decode(encoding), hashes)
         if changed:
-            if not os.access(target, os.W_OK):
+            if not os.access(file, os.W_OK):
                 raise OSError("it is read-only")
-            write_atomic(target, text.encode(encoding))
-            target.chmod(mode)
+            write_atomic(file, text.encode(encoding), durable=True)
     except OSError as error:
         raise SparklightError("E_SCENARIO_IO", f"cannot update {file}: {error.strerror or error}") from None
     return changed
@@ -65,9 +62,11 @@ def _rewritten(text: str, hashes: dict[_Place, str]) -> tuple[str, int]:
         elif json.loads(version[0]) != SIM_VERSION:
             edits.append((*version.span(), str(SIM_VERSION)))
         changed += len(edits) > before
-    for start, end, replacement in sorted(edits, reverse=True):
-        text = text[:start] + replacement + text[end:]
-    return text, changed
+    pieces, done = [], 0
+    for start, end, replacement in sorted(edits):
+        pieces += text[done:start], replacement
+        done = end
+    return "".join(pieces) + text[done:], changed
 
 
 def _scalars(text: str) -> dict[_Place, re.Match[str]]:

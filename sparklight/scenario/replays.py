@@ -8,14 +8,12 @@ from sparklight.scenario import artifacts
 from sparklight.scenario.assertions.timing import summarise
 from sparklight.scenario.options import Options
 from sparklight.scenario.report import EVENTS_ON_PAGE, Failure, ScenarioReport
-from sparklight.storage import Replay, roundtrip
+from sparklight.storage import Replay
 from sparklight.storage.verification import rerun
 
 
 def run_replay(file: Path, name: str, options: Options, frame_limit: int | None = None) -> ScenarioReport:
     started, folder = perf_counter(), options.out / name
-    artifacts.clear(folder)
-    roundtrip.clear(folder)
     replay = Replay(file)
     run = rerun(replay, render=options.render, frame_limit=frame_limit)
     result = run.verification(folder)

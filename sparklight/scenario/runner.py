@@ -87,7 +87,6 @@ def run_scenario(
 ) -> ScenarioReport:
     """Raises only if the simulation cannot be made, or the output folder cannot be written."""
     started, folder = perf_counter(), options.out / scenario.name
-    artifacts.clear(folder)
     simulation = opener(scenario, file.parent)
     with ExitStack() as extras:
         if options.record:

@@ -18,7 +18,7 @@ from sparklight.scenario.entries import Entry, read_batch
 from sparklight.scenario.options import Listener, Options
 from sparklight.scenario.report import Failure, LoadError, Perf, ScenarioReport, SuiteReport
 from sparklight.scenario.runner import run_scenario
-from sparklight.scenario.suite_files import check_junit_file, write_suite_files
+from sparklight.scenario.suite_files import check_suite_files, write_suite_files
 from sparklight.seals import chain_digest
 
 FilePath = str | os.PathLike[str]
@@ -36,8 +36,8 @@ def run_file(path: FilePath, **options: Any) -> ScenarioReport:
     The options are the command's flags, and `write_report`.
     """
     entry, settings = Entry(locate(path)), Options(**options)
-    if settings.junit:
-        check_junit_file(settings.junit)
+    check_suite_files(settings)
+    named = None
     try:
         with DefaultFloatMode():  # Reading a number from text rounds, and so does `follow`.
             named = Named(entry, entry.name())
@@ -45,7 +45,8 @@ def run_file(path: FilePath, **options: Any) -> ScenarioReport:
         if isinstance(outcome, LoadError):
             raise SparklightError(outcome.code, outcome.message)
     except SparklightError as error:
-        artifacts.clear_runs_of({str(entry.file)}, settings.out)
+        if named is None:
+            artifacts.clear_runs_of({str(entry.file)}, settings.out)
         write_suite_files(summed_up([], [LoadError(str(entry.file), error.code, error.message)], settings), settings)
         raise
     if settings.state_hash_log:
@@ -82,8 +83,7 @@ def find_entries(
 
 
 def run_entries(found: Sequence[Entry | LoadError], options: Options, listener: Listener) -> SuiteReport:
-    if options.junit:
-        check_junit_file(options.junit)
+    check_suite_files(options)
     listener.found(len(found))
     reports, errors = [], []
     for outcome in _outcomes(found, options, listener):
@@ -93,7 +93,6 @@ def run_entries(found: Sequence[Entry | LoadError], options: Options, listener: 
         else:
             reports.append(outcome)
             listener.finished(outcome)
-    artifacts.clear_runs_of({error.file for error in errors}, options.out)
     if options.state_hash_log:
         hash_log.join([options.out / report.scenario for report in reports], options.state_hash_log)
     return summed_up(reports, errors, options)
@@ -139,6 +138,7 @@ def _outcomes(found: Sequence[Entry | LoadError], options: Options, listener: Li
             yield LoadError(str(options.out), error.code, error.message)
             return
     named = with_names(found)
+    artifacts.clear_runs_of({each.file for each in named if isinstance(each, LoadError)}, options.out)
     runnable = [each for each in named if isinstance(each, Named)]
     if options.spread.is_here:
         results = (_outcome(each, options, listener) for each in runnable)
@@ -153,7 +153,7 @@ def _outcomes(found: Sequence[Entry | LoadError], options: Options, listener: Li
 
 def _run(named: Named, options: Options, listener: Listener) -> ScenarioReport:
     entry = named.entry
-    with DefaultFloatMode():
+    with DefaultFloatMode(), artifacts.superseding_run(options.out / named.name):
         if entry.is_replay:
             from sparklight.scenario.replays import run_replay
 
@@ -186,7 +186,8 @@ def _elsewhere(runnable: Sequence[Named], options: Options) -> Any:
     """A generator of their outcomes."""
     tasks, is_updating = [], options.update_goldens or options.update_hashes
     for named in runnable:
-        artifacts.clear(options.out / named.name)
+        if options.spread.cluster:  # Its workers do not see this folder.
+            artifacts.clear(options.out / named.name)
         reads = named.entry.folders() if options.spread.cluster else ()
         saved = tuple((options.out / named.name).glob("**/*.snapshot")) if reads else ()  # A step may load one.
         writes = (options.out, *(reads if is_updating else ()))
@@ -213,6 +214,7 @@ def _report_of_loss(named: Named, lost: Lost, options: Options) -> ScenarioRepor
     report = ScenarioReport(
         named.name, str(named.entry.file), False, False, seed, adapter=options.adapter, failure=failure, **nothing
     )
-    if options.write_report:
-        artifacts.write_report(report, options.out / named.name)
+    with artifacts.superseding_run(folder := options.out / named.name):
+        if options.write_report:
+            artifacts.write_report(report, folder)
     return report

@@ -12,15 +12,22 @@ from sparklight.scenario.options import Options
 from sparklight.scenario.report import LoadError, SuiteReport
 
 
-def check_junit_file(file: Path) -> None:
+def check_suite_files(options: Options) -> None:
     """Fails before a long run. In `run --junit a.scenario.json b.scenario.json` the first must not be lost."""
+    if options.junit:
+        _check(options.junit, ".xml", b"<?xml", "XML")
+    if options.state_hash_log:
+        _check(options.state_hash_log, ".jsonl", b'{"scenario":', "a log of hashes")
+
+
+def _check(file: Path, suffix: str, start: bytes, kind: str) -> None:
     with _writing(file):
         with suppress(FileNotFoundError):
-            if not stat.S_ISREG(file.lstat().st_mode):  # Writing would replace a link or a device, such as /dev/stdout.
+            if not stat.S_ISREG(file.lstat().st_mode):  # Such as /dev/stdout, which cannot be replaced.
                 raise OSError("it is not a plain file")
             with file.open("rb") as stream:
-                if file.suffix.lower() != ".xml" and stream.read(5) not in (b"", b"<?xml"):
-                    raise OSError("it holds something that is not XML")
+                if file.suffix.lower() != suffix and stream.read(len(start)) not in (b"", start):
+                    raise OSError(f"it holds something that is not {kind}")
         file.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=file.parent).close()
 

@@ -80,6 +80,11 @@ class Sealer:
         return body + self._seal
 
 
+def unfinished(replay: Path) -> Path:
+    """Where a recording grows while an earlier one has its name."""
+    return replay.with_stem(f"{replay.stem}.unfinished")
+
+
 def format_of(path: Path) -> str | None:
     """The name of the format that a file claims, if it is one of these."""
     try:

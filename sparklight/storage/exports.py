@@ -1,7 +1,6 @@
 """What a replay can be turned into: a new recording of its inputs, a scenario, or a video."""
 
 import json
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,7 +12,7 @@ from sparklight.files import resolve, write_atomic
 from sparklight.storage import kinds
 from sparklight.storage.game import Game
 from sparklight.storage.histories import RESTORE
-from sparklight.storage.recording import Recording
+from sparklight.storage.recording import recording_whole
 from sparklight.storage.replay import Replay
 from sparklight.storage.videos import Video
 from sparklight.world import World
@@ -31,13 +30,8 @@ def update(replay: Replay) -> None:
         game = Game.of_factory(game.folder, game.factory, game.seed)
     elif isinstance(simulation, World):
         game = replace(Game.of_world(simulation), scene=game.scene, seed=game.seed)
-    temporary = replay.path.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
-        with Recording(simulation, temporary, game, replay.settings, replay.is_from_start) as recording:
-            replay.play(Driver(recording.simulation), may_be_mended=True)
-        temporary.replace(replay.path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    with recording_whole(simulation, replay.path, game, replay.settings, replay.is_from_start) as recording:
+        replay.play(Driver(recording.simulation), may_be_mended=True)
 
 
 def write_scenario(content: dict[str, Any], file: Path) -> None:

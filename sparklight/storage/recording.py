@@ -2,7 +2,8 @@
 
 import os
 from array import array
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
@@ -11,10 +12,10 @@ from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight._state.values import to_integer
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
+from sparklight.files import real_file, replacing, write_atomic
 from sparklight.storage import container, spans
 from sparklight.storage._tape import Tape, as_commands
-from sparklight.storage.container import END, MANIFEST, REPLAY
+from sparklight.storage.container import END, MANIFEST, REPLAY, unfinished
 from sparklight.storage.game import Game
 from sparklight.storage.histories import RESTORE, History
 from sparklight.storage.spans import JUMP, KEYFRAME, NUMBER, SPAN
@@ -43,14 +44,32 @@ def picture_hash(simulation: Simulation, size: tuple[int, int]) -> str:
     return size_and_hash(take_picture(simulation, *size))[2]
 
 
+@contextmanager
+def _writing(file: Path, outcome: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        REPLAY.refuse(file, f"cannot be written: {getattr(error, 'strerror', None) or error}{outcome}")
+
+
 class Recording(Tape):
-    """Close it, or use it in `with`. `simulation` is what to drive: a World itself, or a stand-in for another game."""
+    """Close it, or use it in `with`. `simulation` is what to drive: a World itself, or a stand-in for another game.
+
+    An earlier file stays until this one is closed. Meanwhile this one lies beside it, as `unfinished(path)`.
+    """
 
     def __init__(
-        self, simulation: Simulation, file: Path, game: Game, settings: Settings, is_new: bool = False
+        self,
+        simulation: Simulation,
+        file: Path,
+        game: Game,
+        settings: Settings,
+        is_new: bool = False,
+        stream: BinaryIO | None = None,
     ) -> None:
-        """It `is_new` if nothing has been done to it since its game made it."""
+        """It `is_new` if nothing has been done to it since its game made it. A `stream` takes the file's place."""
         self.path, self._subject, self._settings = file, simulation, settings
+        self._lent, self._growing = stream, file
         self._world = simulation if isinstance(simulation, World) else None
         if self._world and self._world._core.journal.listener is not None:
             raise SparklightError("E_BAD_VALUE", "this world is being recorded already")
@@ -87,11 +106,16 @@ class Recording(Tape):
         self._dictionary = first[:DICTIONARY_BYTES]
         blocks = [(MANIFEST, container.deflated(spans.encoded(manifest)))]
         blocks.append((KEYFRAME, NUMBER.pack(self.frame) + container.deflated(first)))
-        try:
-            write_atomic(self.path, REPLAY.first_line + b"".join(self._sealer.block(*each) for each in blocks))
-            self._file = self.path.open("ab")
-        except OSError as error:
-            REPLAY.refuse(self.path, f"cannot be written: {error.strerror or error}")
+        start = REPLAY.first_line + b"".join(self._sealer.block(*each) for each in blocks)
+        with _writing(self.path):
+            if self._lent:
+                self._lent.write(start)
+            else:
+                earlier, mode = real_file(self.path)
+                if mode is not None and earlier.stat().st_size:
+                    self._growing = unfinished(earlier)
+                write_atomic(self._growing, start)
+            self._file = self._lent or self._growing.open("ab")
 
     def close(self) -> None:
         """Ends the file with the state as it is now."""
@@ -103,6 +127,9 @@ class Recording(Tape):
             self._write(self._span(), (END, state_hash(self._subject).encode().ljust(16) + self._packed_state()))
         finally:
             self._stop()
+        if self._growing != self.path:
+            with _writing(self.path, f"; the recording is in {self._growing}"):
+                self._growing.replace(real_file(self.path)[0])
 
     # What the journal calls:
 
@@ -168,17 +195,30 @@ class Recording(Tape):
             self._file.flush()
         except OSError as error:
             self._stop()
-            REPLAY.refuse(
-                self.path, f"cannot be written: {error.strerror or error}; it plays up to its last whole block"
-            )
+            outcome = "" if self._lent else "; it plays up to its last whole block"
+            REPLAY.refuse(self._growing, f"cannot be written: {error.strerror or error}{outcome}")
 
     def _stop(self) -> None:
         if self._world and self._world._core.journal.listener is self:
             self._world._core.journal.listen(None)
         with suppress(OSError):
-            if self._file is not None:
+            if self._file is not None and not self._lent:
                 self._file.close()
         self._file = None
+
+
+@contextmanager
+def recording_whole(
+    simulation: Simulation, file: Path, game: Game, settings: Settings, is_new: bool
+) -> Iterator[Recording]:
+    """For a run that can be had again: if anything fails, no trace of it is left."""
+    with ExitStack() as cleanup:
+        with _writing(file):
+            stream = cleanup.enter_context(replacing(file, durable=os.path.lexists(file)))
+        with Recording(simulation, file, game, settings, is_new, stream) as recording:
+            yield recording
+        with _writing(file):
+            cleanup.close()
 
 
 def record(

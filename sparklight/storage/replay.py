@@ -112,6 +112,8 @@ class Replay:
         found = [f"{each} since the recording" for each in self.game.changed_scripts()]
         if not self.is_of_this_engine:
             found.append(f"it is from sim_version {self.sim_version}, and this engine may play it otherwise")
+        if os.path.lexists(later := container.unfinished(self.path)):
+            found.append(f"a later recording under this name did not finish; it is in {later}")
         return found + [f"the recording was cut off, and plays up to frame {self.last_frame}"] * (not self.complete)
 
     def frame_after(self, frame_limit: int | None) -> int | None:

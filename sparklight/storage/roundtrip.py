@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from sparklight.world import World
 from sparklight.world.guard import coded_errors
 
 BUNDLE, SUFFIX = "bundle", ".roundtrip"
+OWN_FILES = (f"*{SUFFIX}", f"{BUNDLE}/actual-*", f"{BUNDLE}/recorded-*")
 _NOTHING = "(nothing)"
 
 
@@ -60,17 +60,7 @@ def lines_of(run: Rerun) -> Iterator[str]:
         yield _matched(replay.last_frame, f"end {run.final_hash or replay.final_hash}", f"end {replay.final_hash}")
 
 
-def clear(folder: Path) -> None:
-    """Only what an earlier mismatch left."""
-    with suppress(OSError):
-        for pattern in (f"*{SUFFIX}", f"{BUNDLE}/actual-*", f"{BUNDLE}/recorded-*"):
-            for path in folder.glob(pattern):
-                path.unlink()
-        (folder / BUNDLE).rmdir()
-
-
 def write_evidence(run: Rerun, folder: Path, warnings: list[str]) -> list[str]:
-    clear(folder)
     file = folder / (run.replay.path.stem + SUFFIX)
     try:
         write_atomic(file, "".join(f"{line}\n" for line in lines_of(run)).encode(errors="backslashreplace"))

@@ -65,8 +65,9 @@ def write_snapshot(simulation: Simulation, game: Game, file: Path) -> None:
     if history.origin is not None:
         blocks.append((_ORIGIN, container.deflated(bytes(history.origin))))
     sealer = container.Sealer(SNAPSHOT)
+    data = SNAPSHOT.first_line + b"".join(sealer.block(*each) for each in [*blocks, (END, b"")])
     try:
-        write_atomic(file, SNAPSHOT.first_line + b"".join(sealer.block(*each) for each in [*blocks, (END, b"")]))
+        write_atomic(file, data, durable=os.path.lexists(file))  # Only an earlier file is worth the wait.
     except OSError as error:
         SNAPSHOT.refuse(file, f"cannot be written: {error.strerror or error}")
 

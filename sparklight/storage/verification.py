@@ -12,6 +12,7 @@ from typing import Any
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
+from sparklight.files import superseding
 from sparklight.seals import chain_digest
 from sparklight.storage import spans
 from sparklight.storage.differences import Difference, differences
@@ -141,10 +142,11 @@ class Rerun(Driver):
         result.warnings = replay.warnings()
         if self.parting is not None:
             result.divergence, result.differences = self._named(self.parting)
-            if out is not None:
-                from sparklight.storage.roundtrip import write_evidence
+        if out is not None:
+            from sparklight.storage.roundtrip import OWN_FILES, write_evidence
 
-                result.artifacts = write_evidence(self, out, result.warnings)
+            with superseding(out, OWN_FILES):
+                result.artifacts = [] if self.parting is None else write_evidence(self, out, result.warnings)
         return result
 
     def _named(self, parting: Difference) -> tuple[Difference, list[Difference]]:

@@ -98,7 +98,7 @@ class SaveFolder:
         if value is None:
             file.unlink(missing_ok=True)
         else:
-            write_atomic(file, text.encode())
+            write_atomic(file, text.encode(), durable=True)
         self._written[slot] = text
 
     def _set_aside(self, file: Path) -> None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sparklight.errors import SparklightError
 from sparklight.textfile import printable, read_lines
 
-SUFFIX = ".answer"
+SUFFIX, SET_ASIDE = ".answer", ".earlier"
 HEADER = "sparklight-gate 1"
 END = "end"
 
@@ -78,7 +78,8 @@ def own_architecture() -> str:
 
 
 def is_answer(path: Path) -> bool:
-    return path.name.endswith(SUFFIX) and path.is_file() and any(type(each) is Answer for _, each in read_answers(path))
+    is_named = path.name.removesuffix(SET_ASIDE).endswith(SUFFIX)
+    return is_named and path.is_file() and any(type(each) is Answer for _, each in read_answers(path))
 
 
 def read_answers(path: Path) -> Iterator[tuple[str, Answer | Unusable]]:

@@ -3,14 +3,14 @@
 import platform
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from sparklight.build import build_info
 from sparklight.errors import SparklightError
 from sparklight.files import write_atomic
-from sparklight.harness.gate.answers import CLEAN, DIRTY, SUFFIX, UNKNOWN, Answer, Check, own_architecture
+from sparklight.harness.gate.answers import CLEAN, DIRTY, SET_ASIDE, SUFFIX, UNKNOWN, Answer, Check, own_architecture
 from sparklight.harness.gate.checkout import NoCheckout, find_checkout
 from sparklight.harness.gate.checks import Job
 from sparklight.harness.gate.inputs import files_read
@@ -33,15 +33,21 @@ def write_answer(jobs: Sequence[Job], out: Path, say: Callable[[str], object]) -
     answer.hashes.sort()  # So the order in which paths were given makes no difference.
     with _writing(file):
         write_atomic(file, str(answer).encode())
+        _set_aside(file).unlink(missing_ok=True)
     return file, answer
 
 
 def _prepare(file: Path) -> None:
-    """Finds out now whether the folder can be written. A run that is cut short leaves no earlier answer standing."""
+    """Finds out now whether the folder can be written. An earlier answer is kept, but must not stand for this run."""
     if not file.parent.exists():
-        write_atomic(file.parent / ".gitignore", f"/.gitignore\n*{SUFFIX}\n".encode())
+        write_atomic(file.parent / ".gitignore", f"/.gitignore\n*{SUFFIX}\n*{SUFFIX}{SET_ASIDE}\n".encode())
     TemporaryFile(dir=file.parent).close()
-    file.unlink(missing_ok=True)
+    with suppress(FileNotFoundError):
+        file.replace(_set_aside(file))
+
+
+def _set_aside(file: Path) -> Path:
+    return file.with_name(file.name + SET_ASIDE)
 
 
 @contextmanager

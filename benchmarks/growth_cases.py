@@ -154,10 +154,18 @@ def load_tiled_objects_of_one_name(n: int) -> Work:
 
 
 @case(50)
-def load_tiled_layers_and_tiles(n: int) -> Work:
-    layers = "".join(f'<layer width="1" height="1"><data encoding="csv">{i + 1}</data></layer>' for i in range(n))
+def load_tiled_layers(n: int) -> Work:
+    return tiled("".join(layer(index + 1) for index in range(n)))
+
+
+@case(300)
+def load_tiled_kinds_of_tile(n: int) -> Work:
     solid = '<properties><property name="solid" type="bool" value="true"/></properties>'
-    return tiled(layers, "".join(f'<tile id="{index}">{solid}</tile>' for index in range(n)))
+    return tiled(layer(1) * 3, "".join(f'<tile id="{index}">{solid}</tile>' for index in range(n)))
+
+
+def layer(tile: int) -> str:
+    return f'<layer width="1" height="1"><data encoding="csv">{tile}</data></layer>'
 
 
 @case(300)
@@ -259,7 +267,13 @@ def set_new_resources_and_actions(n: int) -> Work:
 @case(400)
 def set_each_ui_node(n: int) -> Work:
     world = sl.World({"version": 1, "ui": [{"name": f"N{index}", "text": ""} for index in range(n)]})
-    return lambda: [world.set(f"/ui/N{index}/text", str(world.frame + index)) for index in range(n)] and world.step()
+
+    def work() -> None:
+        for index in range(n):
+            world.ui[f"N{index}"].text = str(index)
+        world.step()
+
+    return work
 
 
 @case(2000)
@@ -305,7 +319,7 @@ def run_filters_of_events(n: int) -> Work:
 def run_snapshots_and_restores(n: int) -> Work:
     names = [f"s{index}" for index in range(n)]
     taken = [step for name in names for step in (STEP, {"do": "snapshot", "name": name})]
-    return running([*taken, *({"do": "restore", "name": name} for name in names)], record=True)
+    return running([*taken, *({"do": "restore", "name": name} for name in names)])
 
 
 @case(300)
@@ -323,7 +337,7 @@ def run_scenario_files(n: int) -> Work:
 @case(40)
 def refuse_missing_scenario_files(n: int) -> Work:
     for index in range(n):
-        write(f"level-{index}.scenario.json")
+        write(f"level-{index}.scenario.json")  # Each is a name that might be suggested.
     return lambda: sl.run_suite([f"gone-{index}.scenario.json" for index in range(n)])
 
 

@@ -19,7 +19,7 @@ def resolve(base: Path, text: str) -> Path:
     Backslashes are separators. If nothing has exactly that name, one that differs only by Unicode
     normalisation is taken: macOS and zip tools store "é" as two code points, and editors type one.
     """
-    joined = base.absolute() / text.replace("\\", "/")
+    joined = base.absolute() / _as_system_name(text).replace("\\", "/")
     path = Path(os.path.normpath(joined))
     if ".." in joined.parts and not os.path.lexists(path) and os.path.lexists(joined):
         return Path(os.path.realpath(joined))  # The ".." leaves a linked folder, for the parent of the real one.
@@ -29,6 +29,14 @@ def resolve(base: Path, text: str) -> Path:
     for part in path.parts[1:]:
         found /= _spelling_on_disk(found, part)
     return found
+
+
+def _as_system_name(text: str) -> str:
+    """In an ASCII locale, names on disk are still UTF-8."""
+    with suppress(UnicodeError):
+        if not text.isascii() and sys.getfilesystemencoding() == "ascii":
+            return os.fsdecode(text.encode(errors="surrogateescape"))
+    return text
 
 
 def _spelling_on_disk(folder: Path, name: str) -> str:

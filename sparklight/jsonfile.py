@@ -8,12 +8,14 @@ import codecs
 import gc
 import json
 import math
+import os
 import re
 import stat
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -21,6 +23,7 @@ from sparklight.errors import SparklightError
 
 MAX_BYTES = 256 * 2**20
 MAX_DEPTH = 64
+_MOST_COMPARED = 128  # Comparing a word with each of more names would slow a file with many mistakes.
 
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _COMMENT = rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))"
@@ -75,14 +78,31 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """` (did you mean "x"?)` for the known word nearest to `word`, or nothing if none is near."""
     import difflib
 
-    composed = partial(unicodedata.normalize, "NFC")
-    word, by_folded = str(word)[:100], {composed(name).casefold(): name for name in known}
-    for folded in difflib.get_close_matches(composed(word).casefold(), by_folded, n=1):
+    word, (by_folded, forwards, backwards) = str(word)[:100], _sorted_both_ways(tuple(known))
+    wanted, near = _composed(word).casefold(), forwards
+    if len(near) > _MOST_COMPARED:  # A slip leaves the start or the end as it was meant.
+        near = [*_around(wanted, forwards), *(each[::-1] for each in _around(wanted[::-1], backwards))]
+    for folded in difflib.get_close_matches(wanted, near, n=1):
         name = by_folded[folded]
-        if name != word and composed(name) == composed(word):
+        if name != word and _composed(name) == _composed(word):
             return f" (did you mean {json.dumps(name)}? It looks the same as {json.dumps(word)})"
         return f' (did you mean "{name}"?)'
     return ""
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(maxsize=4)
+def _sorted_both_ways(names: tuple[str, ...]) -> tuple[dict[str, str], list[str], list[str]]:
+    by_folded = {_composed(name).casefold(): name for name in names}
+    return by_folded, sorted(by_folded), sorted(each[::-1] for each in by_folded)
+
+
+def _around(word: str, ordered: list[str]) -> list[str]:
+    place = bisect(ordered, word)
+    return ordered[max(place - 3, 0) : place + 3]
 
 
 def pointer(*parts: object) -> str:
@@ -102,14 +122,14 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_bytes(path: Path, io_code: str) -> bytes:
+def read_bytes(path: Path, io_code: str, most: int = MAX_BYTES) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever
             cause = "it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not a regular file"
             raise SparklightError(io_code, f"cannot read {path}: {cause}")
-        if status.st_size > MAX_BYTES:
-            raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is 256 MiB")
+        if status.st_size > most:
+            raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is {most >> 20} MiB")
         return path.read_bytes()
     except FileNotFoundError:
         raise SparklightError(io_code, f"cannot read {path}: there is no such file{_near_name(path)}") from None
@@ -122,7 +142,7 @@ def read_bytes(path: Path, io_code: str) -> bytes:
 def _near_name(path: Path) -> str:
     try:
         ending = "".join(path.suffixes[-2:]).casefold()
-        return suggest(path.name, [each.name for each in path.parent.iterdir() if ending in each.name.casefold()])
+        return suggest(path.name, [each for each in os.listdir(path.parent) if ending in each.casefold()])  # noqa: PTH208
     except OSError:
         return ""
 
@@ -148,7 +168,9 @@ def _parse(text: str) -> Any:
         raise json.JSONDecodeError("the file is empty", text, 0)
     try:
         return _parse_strict(text)
-    except (json.JSONDecodeError, RecursionError):
+    except (json.JSONDecodeError, RecursionError) as error:
+        if isinstance(error, RecursionError) and "/" not in text:  # No comment holds the brackets.
+            raise
         for pattern in (_COMMENT, _TRAILING_COMMA):
             text = re.sub(pattern, _blank, text)
     try:
@@ -191,6 +213,8 @@ def _too_deep(data: bytes) -> bool:
     marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
     brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
     for _ in range(MAX_DEPTH):
+        if b"[" * (MAX_DEPTH + 1) in brackets:
+            return True
         brackets = brackets.replace(b"[]", b"")
     return b"[]" in brackets or b"[" * (MAX_DEPTH + 1) in brackets
 

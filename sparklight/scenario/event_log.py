@@ -1,5 +1,6 @@
 """Counts events as they pass, so that memory does not grow with their number."""
 
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -9,6 +10,7 @@ from sparklight.errors import SparklightError
 from sparklight.scenario.fields import Model
 from sparklight.scenario.operators import alike
 from sparklight.scenario.report import to_json
+from sparklight.world._events import Event
 from sparklight.world.simulation import SimulationEvent
 
 RECENT_EVENTS = 500
@@ -65,13 +67,34 @@ class Tally:
         self.count += 1
 
 
+class _Tallies:
+    """Those of one kind. An event of a World is offered only to those of its own entities, if there are many."""
+
+    def __init__(self) -> None:
+        self._all: list[Tally] = []
+        self._by_name: dict[str | None, list[Tally]] = {None: []}
+
+    def add(self, tally: Tally, target: str | None) -> None:
+        name = None if target is None or target.startswith("#") else unicodedata.normalize("NFC", target)
+        self._all.append(tally)
+        self._by_name.setdefault(name, []).append(tally)
+
+    def offer(self, event: SimulationEvent) -> None:
+        tallies = self._all
+        if len(self._by_name) > 8 and isinstance(event, Event):
+            given = (event.target, event.fields.get("a"), event.fields.get("b"))
+            names = {unicodedata.normalize("NFC", each) for each in given if isinstance(each, str)}
+            tallies = [tally for name in (None, *names) for tally in self._by_name.get(name, ())]
+        for tally in tallies:
+            tally.offer(event)
+
+
 class EventLog:
     def __init__(self) -> None:
         self.counts: dict[str, int] = {}
         self.recent: deque[SimulationEvent] = deque(maxlen=RECENT_EVENTS)
         self._tallies: dict[bytes, Tally] = {}
-        self._of_kind: dict[str, list[Tally]] = {}
-        self._of_any_kind: list[Tally] = []
+        self._of_kind: dict[str | None, _Tallies] = {}
         self.total = self.total_at_listen = self._total_at_restart = 0
 
     def keep_many(self) -> None:
@@ -87,9 +110,8 @@ class EventLog:
         """The filter's tally. One that is first asked for late catches up from the events that are kept."""
         key = to_json(event_filter)
         if key not in self._tallies:
-            kind = event_filter.kind
             self._tallies[key] = self._caught_up(event_filter)
-            (self._of_any_kind if kind is None else self._of_kind.setdefault(kind, [])).append(self._tallies[key])
+            self._of_kind.setdefault(event_filter.kind, _Tallies()).add(self._tallies[key], event_filter.target)
         return self._tallies[key]
 
     def _caught_up(self, event_filter: EventFilter) -> Tally:
@@ -110,14 +132,14 @@ class EventLog:
     def add(self, events: Sequence[SimulationEvent]) -> None:
         self.total += len(events)
         self.recent.extend(events)
-        counts, of_kind, of_any_kind = self.counts, self._of_kind, self._of_any_kind
+        counts, of_kind, of_any_kind = self.counts, self._of_kind, self._of_kind.get(None)
         for event in events:
             kind = event.kind
             counts[kind] = counts.get(kind, 0) + 1
-            for tally in of_kind.get(kind, ()):
-                tally.offer(event)
-            for tally in of_any_kind:
-                tally.offer(event)
+            if kind in of_kind:
+                of_kind[kind].offer(event)
+            if of_any_kind:
+                of_any_kind.offer(event)
 
     def restart_counts(self) -> None:
         self.counts.clear()

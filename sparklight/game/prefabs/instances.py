@@ -1,7 +1,6 @@
 """Puts a prefab's parts into a world, and finds and removes them again."""
 
 from collections.abc import Callable
-from itertools import compress, repeat
 from pathlib import Path
 from typing import Any
 
@@ -120,18 +119,17 @@ def _mark(core: Core, slot: int, instance: str) -> None:
 def members(core: Core, who: str | Entity) -> list[Entity]:
     """Those of the instance with this name, or else of the innermost one that this entity is in."""
     marks = core.built_in[INSTANCE]
-    column = Column(core, marks)
-    names = column.values(marks.codec.cells["name"])
+    column, cell = Column(core, marks), marks.codec.cells["name"]
 
     def of(*spellings: str) -> list[Entity]:
-        inside, ids = tuple(f"{each}." for each in spellings), memoryview(column.ids()).cast("q")
-        alike = compress(range(len(names)), map(str.startswith, names, repeat(spellings)))
-        return [find_entity(core, f"#{ids[row]}") for row in alike if f"{names[row]}.".startswith(inside)]
+        inside, alike = tuple(f"{each}." for each in spellings), column.starting_with(cell, spellings)
+        return [find_entity(core, f"#{entity}") for entity, name in alike if f"{name}.".startswith(inside)]
 
-    if isinstance(who, str) and (found := of(who, *respellings(who))):
+    if isinstance(who, str) and (found := of(*{who, *respellings(who)})):
         return found
     if isinstance(who, str) and core.find(who) < 0:
-        raise SparklightError("E_PATH_NOT_FOUND", f"there is no instance or entity {shown(who)}{hint(who, set(names))}")
+        nearest = hint(who, dict.fromkeys(column.values(cell)))
+        raise SparklightError("E_PATH_NOT_FOUND", f"there is no instance or entity {shown(who)}{nearest}")
     slot = core.slot(who)
     return of(marks.read(core, slot)["name"]) if marks.has(slot) else [find_entity(core, who)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from sparklight.game.tiles.tiled.documents import Node
@@ -40,9 +41,9 @@ def _product(tint: tuple[float, ...], color: str, opacity: float) -> tuple[float
 def layers_of(root: Node, properties: Properties, setting: Setting) -> list[Layer]:
     """The map itself is first. The topmost layer has the depth −1, unless one has a property `layer`."""
     whole = Layer(root, "map", properties)
-    layers = [whole, *_within(whole, setting)]
+    layers = [whole, *islice(_within(whole, setting), MOST_LAYERS + 1)]
     if len(layers) - 1 > MOST_LAYERS:
-        root.fail(f"it has {len(layers) - 1:,} layers, and the most is {MOST_LAYERS:,}", is_limit=True)
+        root.fail(f"it has more layers than the most, which is {MOST_LAYERS:,}", is_limit=True)
     given = {index: depth for index, each in enumerate(layers) if type(depth := each.properties.get("layer")) is int}
     index, depth = next(iter(given.items()), (len(layers), 0))
     depth -= sum(each.kind not in ("map", "group") for each in layers[:index])

@@ -9,8 +9,11 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
+
+_superseded: ContextVar[tuple[set[Path], ...]] = ContextVar("superseded", default=())
 
 
 def resolve(base: Path, text: str) -> Path:
@@ -68,9 +71,9 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     If `durable`, that holds across a power cut too, at the cost of a wait for the disk.
     """
     try:
-        path, mode = real_file(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary, stream = _claim_temporary(path)
+        file, mode = real_file(path)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        temporary, stream = _claim_temporary(file)
     except ValueError as error:
         raise OSError(f"{str(path)!r} is not a valid file name") from error
     try:
@@ -83,18 +86,15 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
                 temporary.chmod(mode)
         if sys.platform == "win32":  # It renames no open file.
             stream.close()
-        temporary.replace(path)
+        temporary.replace(file)
     except BaseException:
         with suppress(OSError):
-            if sys.platform == "win32":
-                stream.close()
-        with suppress(OSError):
-            if sys.platform == "win32" or _is_named(stream, temporary):
-                temporary.unlink()
-        raise
-    finally:
-        with suppress(OSError):
             stream.close()
+        _remove_abandoned(temporary, needs_lock=False)
+        raise
+    stream.close()
+    for earlier in _superseded.get():
+        earlier.discard(path)
 
 
 def real_file(path: Path) -> tuple[Path, int | None]:
@@ -119,34 +119,39 @@ def _claim_temporary(path: Path) -> tuple[Path, BinaryIO]:
         except FileExistsError:
             number += not _remove_abandoned(temporary)
             continue
-        with suppress(OSError):  # Where there are no locks, no other writer removes it either.
-            _lock(stream, wait=True)
-        if os.fstat(stream.fileno()).st_nlink:  # Else another writer took it for abandoned, just before the lock.
+        _lock(stream, wait=True)  # Where there are no locks, no other writer removes it either.
+        if os.fstat(stream.fileno()).st_nlink or _is_named(stream, temporary):
             return temporary, stream
-        stream.close()
+        stream.close()  # Another writer took it for abandoned, just before the lock.
 
 
-def _remove_abandoned(temporary: Path) -> bool:
+def _remove_abandoned(temporary: Path, *, needs_lock: bool = True) -> bool:
+    """Unless it `needs_lock`, it is removed on a file system that has none, too."""
     with suppress(OSError):
         if sys.platform == "win32":  # It deletes no open file.
             temporary.unlink()
             return True
         if stat.S_ISREG(temporary.lstat().st_mode):
             with temporary.open("rb") as stream:
-                _lock(stream, wait=False)
-                if _is_named(stream, temporary):
+                if (_lock(stream, wait=False) or not needs_lock) and _is_named(stream, temporary):
                     temporary.unlink()
                     return True
     return False
 
 
-def _lock(stream: BinaryIO, *, wait: bool) -> None:
-    if sys.platform != "win32":
-        try:
-            import fcntl
-        except ImportError:
-            raise OSError("this platform has no locks") from None
+def _lock(stream: BinaryIO, *, wait: bool) -> bool:
+    """False if there are no locks here. Raises BlockingIOError if another has it."""
+    if sys.platform == "win32":
+        return False
+    try:
+        import fcntl
+
         fcntl.flock(stream, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
+        raise
+    except (ImportError, OSError):
+        return False
+    return True
 
 
 def _is_named(stream: BinaryIO, path: Path) -> bool:
@@ -159,27 +164,23 @@ def _is_named(stream: BinaryIO, path: Path) -> bool:
 @contextmanager
 def superseding(folder: Path, patterns: Iterable[str]) -> Iterator[None]:
     """Afterwards, deletes the matching files that were not written again. A kill or a full disk leaves them all."""
-    earlier = {}
+    earlier: set[Path] = set()
     with suppress(OSError, ValueError):
-        earlier = {path: _stamp(path) for each in patterns for path in folder.glob(each)}
+        earlier.update(path for each in patterns for path in folder.glob(each))
+    token = _superseded.set((*_superseded.get(), earlier))
     try:
         yield
     except BaseException as error:
         if _is_want_of_room(error) or not isinstance(error, Exception):
-            earlier = {}
+            earlier.clear()
         raise
     finally:
-        for path, stamp in earlier.items():
+        _superseded.reset(token)
+        for path in earlier:
             with suppress(OSError):
-                if _stamp(path) == stamp:
-                    path.unlink()
-                    if path.parent != folder:
-                        path.parent.rmdir()
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.lstat()
-    return status.st_ino, status.st_mtime_ns
+                path.unlink()
+                if path.parent != folder:
+                    path.parent.rmdir()
 
 
 def _is_want_of_room(error: BaseException | None) -> bool:

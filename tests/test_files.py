@@ -1,10 +1,12 @@
 import os
+import sys
 import unicodedata
 from pathlib import Path
 
 import pytest
+from cli.cli_support import environment, python
 
-from sparklight.files import resolve, write_atomic
+from sparklight.files import replacing, resolve, write_atomic
 
 
 @pytest.mark.parametrize("text", ["../my art/a.png", "..\\my art\\a.png", "./x/..//../my art/a.png"])
@@ -49,3 +51,31 @@ def test_two_dots_lead_out_of_a_linked_folder_to_its_real_neighbours(tmp_path):
     (tmp_path / "game" / "scenes").mkdir()
     (tmp_path / "link").symlink_to(tmp_path / "game" / "scenes")
     assert resolve(tmp_path / "link", "../scripts/rules.py").read_bytes() == b"found"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it has no such modes or pipes")
+def test_a_link_a_mode_and_a_pipe_stay_what_they_are(tmp_path):
+    file, link, pipe = tmp_path / "file", tmp_path / "link", tmp_path / "pipe"
+    file.touch(0o600), link.symlink_to(file), os.mkfifo(pipe)
+    write_atomic(link, b"new")
+    assert link.is_symlink() and (file.read_bytes(), file.stat().st_mode & 0o777) == (b"new", 0o600)
+    with pytest.raises(OSError, match="not a plain file"):
+        write_atomic(pipe, b"new")
+    assert pipe.is_fifo()
+
+
+def test_two_writers_of_one_file_leave_each_other_alone(tmp_path):
+    path = tmp_path / "file"
+    with replacing(path) as slow:
+        slow.write(b"slow")
+        write_atomic(path, b"quick")
+        assert path.read_bytes() == b"quick"
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"slow", [path])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, names are Unicode in any locale")
+def test_a_name_with_accents_is_found_in_an_ascii_locale(tmp_path):
+    (tmp_path / "caf\xe9").write_text("found")
+    source = r"import pathlib, sparklight.files as f; print(f.resolve(pathlib.Path(), 'caf\xe9').read_text())"
+    variables = environment(LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert python(tmp_path, "-c", source, env=variables).out == "found\n"

@@ -25,6 +25,9 @@ Step = dict[str, Any]
 
 def update(replay: Replay) -> None:
     """Keeps the commands, and records all else anew. If one is refused, the file stays as it was."""
+    if replay.game.kind:
+        message = f"{replay.path} cannot be updated, since its players reacted to what they saw; play it anew"
+        raise SparklightError("E_BAD_VALUE", message)
     simulation, game = replay.start(), replay.game
     if game.factory:
         game = Game.of_factory(game.folder, game.factory, game.seed)

@@ -67,6 +67,8 @@ class Game:
 
     def as_json(self, file: Path) -> dict[str, Any]:
         places = {"folder": self.folder.as_posix(), "folder_from_file": loading.relative(self.folder, file.parent)}
+        if self.kind:  # It reads no files, and is for strangers to see.
+            places = dict.fromkeys(places, ".")
         keys = ("seed", "scene", "factory", "dimensions", "scripts", "assets", "seals", "given_names")
         return places | {key: getattr(self, key) for key in keys + (("kind", "setup") if self.kind else ())}
 

@@ -17,7 +17,7 @@ from targets import Scoreboard
 
 import sparklight as sl
 
-WAYS = ("systems", "calls", "recording", "rollback")
+WAYS = ("calls", "recording", "rollback")  # The last two play it as a system.
 MOST_BYTES_A_FRAME = 4
 BALL = {"shape": "circle", "radius": 0.4}
 SPARKS = sl.Emitter(lifetime=(0.1, 0.2))

@@ -39,10 +39,10 @@ def logging_hashes(playback: Playback, name: str) -> Iterator[None]:
 
 
 def join(folders: Sequence[Path], log: Path) -> None:
-    """If no scenario got as far as its first frame, an earlier log stays."""
-    parts = [part for each in folders if (part := each / PART).exists()]
-    if not parts:
+    """If no scenario could be run, an earlier log stays."""
+    if not folders:
         return
+    parts = [part for each in folders if (part := each / PART).exists()]
     with writing_to(log.parent):
         try:
             with replacing(log) as whole:

@@ -149,7 +149,9 @@ def tiled(inside: str, tiles: str = "") -> Work:
 
 @case(300)
 def load_tiled_objects_of_one_name(n: int) -> Work:
-    objects = "".join(f'<object id="{i + 1}" name="Coin" gid="1" x="{i}" y="0" width="9" height="9"/>' for i in range(n))
+    objects = "".join(
+        f'<object id="{i + 1}" name="Coin" gid="1" x="{i}" y="0" width="9" height="9"/>' for i in range(n)
+    )
     return tiled(f"<objectgroup>{objects}</objectgroup>")
 
 

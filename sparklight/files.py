@@ -109,7 +109,7 @@ def real_file(path: Path) -> tuple[Path, int | None]:
 
 
 def _claim_temporary(path: Path) -> tuple[Path, BinaryIO]:
-    """Its name follows from the file's, so the next write finds what a killed process left. A lock marks it as in use."""
+    """Its name follows from the file's, so the next write finds one that a kill left. A lock marks it as in use."""
     stem = zlib.crc32(os.fsencode(path.name))  # Short, so that it fits wherever the final name does.
     number = 0
     while True:

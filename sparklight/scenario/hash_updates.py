@@ -62,7 +62,7 @@ def _rewritten(text: str, hashes: dict[_Place, str]) -> tuple[str, int]:
         elif json.loads(version[0]) != SIM_VERSION:
             edits.append((*version.span(), str(SIM_VERSION)))
         changed += len(edits) > before
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end, replacement in sorted(edits):
         pieces += text[done:start], replacement
         done = end

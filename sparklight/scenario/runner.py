@@ -86,6 +86,13 @@ def run_scenario(
     frame_limit: int | None = None,
 ) -> ScenarioReport:
     """Raises only if the simulation cannot be made, or the output folder cannot be written."""
+    with artifacts.superseding_run(options.out / scenario.name):
+        return _run_and_write(scenario, file, options, listener, opener, frame_limit)
+
+
+def _run_and_write(
+    scenario: Scenario, file: Path, options: Options, listener: Listener, opener: Opener, frame_limit: int | None
+) -> ScenarioReport:
     started, folder = perf_counter(), options.out / scenario.name
     simulation = opener(scenario, file.parent)
     with ExitStack() as extras:

@@ -153,11 +153,12 @@ def _outcomes(found: Sequence[Entry | LoadError], options: Options, listener: Li
 
 def _run(named: Named, options: Options, listener: Listener) -> ScenarioReport:
     entry = named.entry
-    with DefaultFloatMode(), artifacts.superseding_run(options.out / named.name):
+    with DefaultFloatMode():
         if entry.is_replay:
             from sparklight.scenario.replays import run_replay
 
-            return run_replay(entry.file, named.name, options, entry.frame_limit)
+            with artifacts.superseding_run(options.out / named.name):
+                return run_replay(entry.file, named.name, options, entry.frame_limit)
         return run_scenario(load_scenario(entry.file), entry.file, options, listener, frame_limit=entry.frame_limit)
 
 

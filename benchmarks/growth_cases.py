@@ -106,6 +106,20 @@ def load_a_compound(n: int) -> Work:
     return loading(entities=[{"components": {"Collider": [BALL | {"offset": [i, 0]} for i in range(n)]}}])
 
 
+@case(2000)
+def load_a_mesh(n: int) -> Work:
+    points, triangles = [[i // 2, i % 7 / 9, i % 2] for i in range(n + 2)], [[i, i + 1, i + 2] for i in range(n)]
+    mesh = {"shape": "mesh", "points": points, "triangles": triangles}
+    return loading(dimensions=3, entities=[{"components": {"Collider": mesh}}])
+
+
+@case(500)
+def load_bodies_on_a_floor_in_space(n: int) -> Work:
+    floor, box = {"shape": "box", "size": [999, 1, 999]}, {"Body": {}, "Collider": {"shape": "box", "size": [1, 1, 1]}}
+    boxes = [{"components": box | {"Transform": {"position": [i % 99 * 2, 1, i // 99 * 2]}}} for i in range(n)]
+    return loading(dimensions=3, entities=[{"components": {"Collider": floor}}, *boxes])
+
+
 @case(1000)
 def load_resources(n: int) -> Work:
     return loading(resources={f"key{index}": index for index in range(n)})
@@ -241,6 +255,21 @@ def spawn_and_remove_with_tweens(n: int) -> Work:
 @case(300)
 def spawn_and_remove_with_bursts(n: int) -> Work:
     return spawning(n, lambda world, _: world.burst(sl.Emitter(), (0, 0), 8))
+
+
+@case(1000)
+def remove_children_one_by_one(n: int) -> Work:
+    world = sl.World({"version": 1, "entities": chain_of_parents(n, lambda _: 0)})
+    return lambda: [world.remove(f"/entities/N{index}") for index in range(1, n)]
+
+
+@case(1000)
+def remove_bodies_from_one_floor(n: int) -> Work:
+    floor = {"Transform": {"position": [0, -0.9]}, "Collider": {"shape": "box", "size": [90_000, 1]}}
+    balls = [ball(index, Transform={"position": [index, 0]}) for index in range(n)]
+    world = sl.World({"version": 1, "entities": [{"components": floor}, *balls]})
+    world.step(2)
+    return lambda: ([world.remove(f"/entities/Ball{index}") for index in range(n)], world.step())
 
 
 @case(200)

@@ -23,6 +23,7 @@ from targets import Scoreboard
 
 import sparklight as sl
 from sparklight.arena.config_files import load_config
+from sparklight.storage.videos import Video
 
 MOST_SECONDS, MOST_MORE_BYTES = 2, 512 << 20
 Refused = Callable[[], object]
@@ -121,6 +122,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Refused]]]:
     yield "save slots", lambda: partial(world, saves={f"slot{index}": 1 for index in range(10**5)})
     yield "a save's size", lambda: partial(world().save, "slot", "a" * (17 << 20))
     yield "a grid's cells", lambda: partial(sl.NavGrid, np.broadcast_to(np.uint8(1), (50_000, 50_000)))
+    yield "a video's size", lambda: partial(Video, Path("a.gif"), (8192, 8192), 60, 1 / 60)
     yield "a column's ids", lambda: partial(world().column, sl.Body, "mass", np.broadcast_to(1, 10**10))
 
 

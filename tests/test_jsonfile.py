@@ -148,3 +148,11 @@ def test_a_slip_is_found_among_thousands_of_names_by_comparing_few(slip, monkeyp
     monkeypatch.setattr(difflib, "get_close_matches", lambda w, near, n: compared.extend(near) or choose(w, near, n))
     assert suggest(slip, (f"Ball{index}" for index in range(2000))) == ' (did you mean "Ball1234"?)'
     assert len(compared) <= 12
+
+
+def test_deep_nesting_is_refused_with_no_search_for_comments(tmp_path, monkeypatch):
+    (file := tmp_path / "deep.json").write_text("[" * 5000)
+    monkeypatch.delattr("sparklight.jsonfile._COMMENT")
+    with pytest.raises(SparklightError) as caught:
+        read_json(file, "E_SCENE_IO", "E_SCENE_SCHEMA")
+    assert caught.value.code == "E_LIMIT"

@@ -7,9 +7,7 @@ from functools import partial
 from typing import TextIO
 
 from sparklight.errors import SparklightError
-from sparklight.harness.digest import find_cases, run_case
 from sparklight.harness.shell import Write, run_command
-from sparklight.harness.traces import compare_traces, write_trace
 
 
 def _parser(program: str) -> argparse.ArgumentParser:
@@ -19,7 +17,7 @@ def _parser(program: str) -> argparse.ArgumentParser:
         epilog="Exit 0: done. 1: the traces differ. 2: bad input, or a case that stopped with an error.",
         allow_abbrev=False,
     )
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="A scenario, or a folder of them.")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="A scenario, a folder of them, or a replay.")
     parser.add_argument("--fuzz", type=int, default=0, metavar="N", help="Add N generated scenes.")
     parser.add_argument("--threads", type=int, default=1, metavar="N", help="Step each world on N threads.")
     parser.add_argument("--list", action="store_true", help="Print the labels, and run nothing.")
@@ -39,6 +37,8 @@ def main(arguments: Sequence[str] | None, program: str, claim_output: Callable[[
 
 
 def _run(options: argparse.Namespace, write: Write) -> int:
+    from sparklight.harness import compare_traces, find_cases, run_case, write_trace
+
     if options.compare:
         divergence = compare_traces(*options.compare)
         write(divergence or "the traces agree")

@@ -1,5 +1,7 @@
 """The one exception type, and the registry of its codes. A code is never renamed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 CODES = {
@@ -48,3 +50,14 @@ class SparklightError(Exception):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.code, self.message, self.path)
+
+
+@contextmanager
+def coding_shortages() -> Iterator[None]:
+    """For a whole command. Any part of it may find the memory or the temporary folder full."""
+    try:
+        yield
+    except MemoryError as error:
+        raise SparklightError("E_LIMIT", "the machine ran out of memory") from error
+    except OSError as error:
+        raise SparklightError("E_SCENARIO_IO", f"a file cannot be used: {error}") from error

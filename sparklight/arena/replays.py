@@ -18,11 +18,10 @@ from sparklight.arena.match import Match
 from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
 from sparklight.errors import SparklightError
-from sparklight.files import replacing
 from sparklight.jsonfile import read_bytes
 from sparklight.storage.container import REPLAY
 from sparklight.storage.game import Game
-from sparklight.storage.recording import Recording, Settings
+from sparklight.storage.recording import Settings, recording_whole
 from sparklight.textfile import printable
 from sparklight.world.arguments import absolute
 
@@ -80,16 +79,10 @@ def save_replay(match: Match, path: str | os.PathLike[str]) -> None:
     again = Playback(match.config, manifest, tape, [Crew(each.builtin, None, each.bot) for each in match._crews])
     game = Game(file.parent, match.config.seed, kind=KIND, setup=setup)
     settings = Settings(file.stem, HASH_EVERY, KEYFRAME_EVERY)
-    try:
-        with replacing(file) as temporary:
-            with DefaultFloatMode(), Recording(again, temporary, game, settings, True) as recording:
-                recording.simulation.step(match.frame)
-            if again.hash() != match.hash():
-                raise SparklightError("E_SNAPSHOT_MISMATCH", "the match's decisions do not lead to its state")
-    except (OSError, ValueError) as error:
-        REPLAY.refuse(file, f"cannot be written: {getattr(error, 'strerror', None) or error}")
-    except SparklightError as error:
-        raise SparklightError(error.code, error.message.replace(str(temporary), str(file))) from None
+    with DefaultFloatMode(), recording_whole(again, file, game, settings, True) as recording:
+        recording.simulation.step(match.frame)
+        if again.hash() != match.hash():
+            raise SparklightError("E_SNAPSHOT_MISMATCH", "the match's decisions do not lead to its state")
 
 
 def from_setup(setup: Any, modules: Sequence[Path]) -> Playback:

@@ -37,7 +37,7 @@ def report(work: Callable[["Account", "Streams"], tuple[Any, int]], always_json:
     """`work` returns the JSON and the exit code. Its SparklightError is bad input."""
     from sparklight.cli.account import Account
     from sparklight.cli.streams import Streams
-    from sparklight.errors import SparklightError, SparklightWarning
+    from sparklight.errors import SparklightError, SparklightWarning, coding_shortages
     from sparklight.scenario.report import to_json
 
     streams = Streams()
@@ -48,7 +48,8 @@ def report(work: Callable[["Account", "Streams"], tuple[Any, int]], always_json:
 
     warnings.showwarning = show_briefly  # type: ignore[assignment]
     try:
-        result, code = work(account, streams)
+        with coding_shortages():
+            result, code = work(account, streams)
     except SparklightError as error:
         account.say(str(error))
         result, code = {"passed": False, "error": {"code": error.code, "message": error.message}}, exit_code_of(error)

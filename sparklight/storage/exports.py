@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.files import replacing, resolve, write_atomic
+from sparklight.files import resolve, write_atomic
 from sparklight.storage import kinds
 from sparklight.storage.game import Game
 from sparklight.storage.histories import RESTORE
-from sparklight.storage.recording import Recording
+from sparklight.storage.recording import recording_whole
 from sparklight.storage.replay import Replay
 from sparklight.storage.videos import Video
 from sparklight.world import World
@@ -33,10 +33,7 @@ def update(replay: Replay) -> None:
         game = Game.of_factory(game.folder, game.factory, game.seed)
     elif isinstance(simulation, World):
         game = replace(Game.of_world(simulation), scene=game.scene, seed=game.seed)
-    with (
-        replacing(replay.path) as temporary,
-        Recording(simulation, temporary, game, replay.settings, replay.is_from_start) as recording,
-    ):
+    with recording_whole(simulation, replay.path, game, replay.settings, replay.is_from_start) as recording:
         replay.play(Driver(recording.simulation), may_be_mended=True)
 
 

@@ -93,7 +93,7 @@ def _seek(replay: "Replay", frame: int, account: "Account") -> Json:
 
     digits = state_hash(replay.seek(frame))
     recorded = ({replay.first_frame: replay.first_hash} | replay.hashes()).get(frame)
-    is_same = recorded in (None, digits) or not replay.is_of_this_engine
+    is_same = recorded in (None, digits) or not replay._is_of_this_engine
     account.say(f"frame {frame}, hash {digits}" + ("" if is_same else f", where the recording has {recorded}"))
     return {"passed": is_same, "frame": frame, "hash": digits, "recorded_hash": recorded}
 

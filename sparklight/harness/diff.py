@@ -108,7 +108,7 @@ def _state_of(side: Replay | SnapshotFile | dict[str, Any], frame: int | None, a
     if isinstance(side, Replay):
         if frame is None:
             raise SparklightError("E_BAD_VALUE", "the dump names no frame to compare the replay at")
-        state = side.keyframe(frame) if frame in side.keyframes else State.of(side.seek(frame))
+        state = side._keyframe(frame) if frame in side.keyframes else State.of(side.seek(frame))
     else:
         state = side.state
     if as_dump and state.is_of_a_world:
@@ -151,7 +151,7 @@ def _of_replays(a: Replay, b: Replay) -> list[Difference]:
     if not (common := [frame for frame in ours if frame in theirs]):
         raise SparklightError("E_BAD_VALUE", f"{a.path} and {b.path} have the hash of no frame in common")
     frame = next((each for each in common if ours[each] != theirs[each]), None)
-    with a.parsing(), b.parsing():
+    with a._parsing(), b._parsing():
         pictures = [{at: each for span in side.spans for at, each in span.pictures.items()} for side in (a, b)]
     for at, digits in pictures[0].items():
         if pictures[1].get(at, digits) != digits and (frame is None or at < frame):
@@ -169,7 +169,7 @@ def _of_replays(a: Replay, b: Replay) -> list[Difference]:
                 note=f"{min(a, b, key=lambda each: each.last_frame).path} has ended before it",
             )
         ]
-    finals = a.final_state(), b.final_state()
+    finals = a._final_state(), b._final_state()
     return differences(finals[0], finals[1], a.last_frame) if finals[0] and finals[1] else []
 
 
@@ -187,6 +187,6 @@ def _states_from(
                 raise
     for at in a.keyframes:
         if at >= frame and at in b.keyframes:
-            yield at, (a.keyframe(at), b.keyframe(at))
-    if a.last_frame == b.last_frame and (ours := a.final_state()) and (theirs := b.final_state()):
+            yield at, (a._keyframe(at), b._keyframe(at))
+    if a.last_frame == b.last_frame and (ours := a._final_state()) and (theirs := b._final_state()):
         yield a.last_frame, (ours, theirs)

@@ -100,7 +100,7 @@ class ReplayCase:
     def play(self, observe: Observer, threads: int) -> None:
         """Its inputs are played, and its hashes are not compared: the digest is this machine's."""
         require_same_version(self.replay)
-        self.replay.play(_WatchedDriver(self.replay.start(threads), observe))
+        self.replay._play(_WatchedDriver(self.replay.start(threads), observe))
 
 
 def _case_of(file: Path) -> ScenarioCase | ReplayCase:

@@ -34,7 +34,7 @@ def update(replay: Replay) -> None:
     elif isinstance(simulation, World):
         game = replace(Game.of_world(simulation), scene=game.scene, seed=game.seed)
     with recording_whole(simulation, replay.path, game, replay.settings, replay.is_from_start) as recording:
-        replay.play(Driver(recording.simulation), may_be_mended=True)
+        replay._play(Driver(recording.simulation), may_be_mended=True)
 
 
 def write_scenario(content: dict[str, Any], file: Path) -> None:
@@ -97,7 +97,7 @@ def to_scenario(replay: Replay, file: Path) -> None:
         raise SparklightError(
             "E_BAD_VALUE", f"{replay.path} begins at a stored state, which no scenario's steps lead to"
         )
-    hashes, commands = replay.hashes(), list(replay.commands())
+    hashes, commands = replay.hashes(), list(replay._commands())
     agenda: list[tuple[tuple[int, int, int], Step]] = [((each[0], -2, 0), _step_of(each)) for each in replay.prelude]
     checked = [each for each in dict.fromkeys([*replay.keyframes, replay.last_frame]) if each in hashes]
     agenda += [((frame, -1, 0), _hash_step(replay, hashes[frame])) for frame in checked]
@@ -163,6 +163,6 @@ def write_video(replay: Replay, file: Path, size: tuple[int, int], first: int, l
     if replay.game.kind:
         return kinds.viewer(replay.game.kind).write_video(replay, file, size, first, last)
     video = Video(file, size, last - first, replay.dt)
-    nearest, simulation = replay.start_before(first)
-    replay.play(_Filming(simulation, size, video, first - nearest), nearest, last)
+    nearest, simulation = replay._start_before(first)
+    replay._play(_Filming(simulation, size, video, first - nearest), nearest, last)
     return video.save(), video.speed

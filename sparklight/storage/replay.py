@@ -52,7 +52,7 @@ class Replay:
         self._jumps: dict[int, bytes] = {}
         self.final_hash: str | None = None
         self._final = b""
-        with self.parsing(), DefaultFloatMode():
+        with self._parsing(), DefaultFloatMode():
             self._read_manifest(json.loads(container.inflated(manifest)), base_dir)
             self.last_frame, serial = self.first_frame, 0
             for kind, content in blocks:
@@ -65,7 +65,7 @@ class Replay:
         self.game = self.game.given(systems, components).with_modules(modules)
         self.complete, self.keyframes = self.final_hash is not None, list(self._keyframes)
 
-    def parsing(self) -> Any:
+    def _parsing(self) -> Any:
         return REPLAY.parsing(self.path)
 
     def _read_manifest(self, manifest: Any, base_dir: FilePath | None) -> None:
@@ -114,18 +114,18 @@ class Replay:
         return f"<Replay {self.settings.name} of frames {self.first_frame} to {self.last_frame}>"
 
     @property
-    def is_of_this_engine(self) -> bool:
+    def _is_of_this_engine(self) -> bool:
         return self.sim_version == SIM_VERSION
 
     def warnings(self) -> list[str]:
         found = [f"{each} since the recording" for each in self.game.changed_scripts()]
-        if not self.is_of_this_engine:
+        if not self._is_of_this_engine:
             found.append(f"it is from sim_version {self.sim_version}, and this engine may play it otherwise")
         if os.path.lexists(later := container.unfinished(self.path)):
             found.append(f"a later recording under this name did not finish; it is in {later}")
         return found + [f"the recording was cut off, and plays up to frame {self.last_frame}"] * (not self.complete)
 
-    def frame_after(self, frame_limit: int | None) -> int | None:
+    def _frame_after(self, frame_limit: int | None) -> int | None:
         """Where a run of at most so many frames stops, if that is before the end."""
         last = self.last_frame if frame_limit is None else self.first_frame + frame_limit
         return last if last < self.last_frame else None
@@ -133,13 +133,13 @@ class Replay:
     # What was recorded
 
     def _state(self, packed: bytes) -> State:
-        with self.parsing():
+        with self._parsing():
             return State(container.inflated(packed, self._first_state[:DICTIONARY_BYTES]))
 
-    def keyframe(self, frame: int) -> State:
+    def _keyframe(self, frame: int) -> State:
         return State(self._first_state) if frame == self.first_frame else self._state(self._keyframes[frame])
 
-    def final_state(self) -> State | None:
+    def _final_state(self) -> State | None:
         """After the commands that followed the last step."""
         return self._state(self._final) if self.complete else None
 
@@ -149,9 +149,9 @@ class Replay:
         frames = range((self.first_frame // every + 1) * every, self.last_frame + 1, every)
         return dict(zip(frames, (f"{each:016x}" for span in self.spans for each in span.hashes), strict=True))
 
-    def commands(self, first: int = 0, last: int | None = None) -> Iterator[tuple[int, Command]]:
+    def _commands(self, first: int = 0, last: int | None = None) -> Iterator[tuple[int, Command]]:
         """Each with its serial number, from those given at the frame `first`, up to those at `last`."""
-        with self.parsing(), DefaultFloatMode():
+        with self._parsing(), DefaultFloatMode():
             spans = [each for each in self.spans if each.last >= first and (last is None or each.first < last)]
             numbered = [pair for span in spans for pair in enumerate(span.commands, span.serial)]
         return (each for each in numbered if each[1][0] >= first and (last is None or each[1][0] < last))
@@ -164,29 +164,29 @@ class Replay:
 
     def _at_keyframe(self, frame: int, threads: int = 1) -> Simulation:
         simulation = self.game.blank(threads)
-        with self.parsing():
-            self.keyframe(frame).pour_into(simulation)
+        with self._parsing():
+            self._keyframe(frame).pour_into(simulation)
         return simulation
 
-    def holds(self, frame: int, simulation: Simulation) -> bool:
+    def _holds(self, frame: int, simulation: Simulation) -> bool:
         """Whether a seek to this keyframe gives that simulation's state, with what no hash covers."""
         return bytes(State.of(self._at_keyframe(frame))) == bytes(State.of(simulation))
 
-    def start_before(self, frame: int) -> tuple[int, Simulation]:
+    def _start_before(self, frame: int) -> tuple[int, Simulation]:
         """The nearest frame that a simulation can be put at without playing, and one that is."""
         frame = arguments.checked("frame", to_integer, frame, self.first_frame, self.last_frame)
         nearest = self.keyframes[bisect_right(self.keyframes, frame) - 1]
-        with self.parsing():
-            is_exact = self.keyframe(nearest).is_exact
+        with self._parsing():
+            is_exact = self._keyframe(nearest).is_exact
         return (nearest, self._at_keyframe(nearest)) if is_exact else (self.first_frame, self.start())
 
     def seek(self, frame: int) -> Any:
         """A new simulation, just after the step that made this frame. It plays from the nearest keyframe before."""
-        nearest, simulation = self.start_before(frame)
-        self.play(Driver(simulation), nearest, frame)
+        nearest, simulation = self._start_before(frame)
+        self._play(Driver(simulation), nearest, frame)
         return simulation
 
-    def play(
+    def _play(
         self, driver: Driver, first: int | None = None, last: int | None = None, may_be_mended: bool = False
     ) -> None:
         """Takes a simulation on from its start or a keyframe. With no `last`, the final commands are given too.
@@ -194,8 +194,8 @@ class Replay:
         A step that failed in the recording must fail again, unless it `may_be_mended`.
         """
         frame = self.first_frame if first is None else first
-        commands = list(self.commands(frame, last))
-        with self.parsing():
+        commands = list(self._commands(frame, last))
+        with self._parsing():
             wanted = Counter((each[2], each[3]) for _, each in commands if each[1] == RESTORE and each[2] is not None)
             agenda = [(at, serial, 0, None) for at, serial in wanted if at >= frame]
             agenda += [(each[0], serial, 1, each) for serial, each in commands]  # type: ignore[misc]
@@ -220,5 +220,5 @@ class Replay:
     def _jump(self, simulation: Simulation, serial: int) -> None:
         if serial not in self._jumps:
             raise SparklightError("E_REPLAY_FILE", f"{self.path} is damaged: it goes back to a state that it lacks")
-        with self.parsing():
+        with self._parsing():
             self._state(self._jumps[serial]).pour_into(simulation)

@@ -39,7 +39,7 @@ def _matched(frame: int, ours: str | None, recorded: str | None) -> str:
 
 def lines_of(run: Rerun) -> Iterator[str]:
     replay, inputs = run.replay, defaultdict[int, list[str]](list)
-    for _, (frame, name, *values) in replay.commands():
+    for _, (frame, name, *values) in replay._commands():
         inputs[frame].append(" ".join([name, *map(_json, values)]))
     recorded_pictures = run.recorded_pictures if run.pictures else {}
     yield f"# {replay.settings.name}: this run, by frame. After « comes what was recorded, where that differs."

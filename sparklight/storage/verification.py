@@ -50,7 +50,7 @@ class Rerun(Driver):
         super().__init__(simulation)
         self.replay, self.frame, self._step = replay, replay.first_frame, stepper(simulation)
         self._size = replay.settings.picture_size if render else None
-        with replay.parsing():
+        with replay._parsing():
             self.recorded_hashes = replay.hashes()
             self.recorded_events = {frame: rows for span in replay.spans for frame, rows in span.events.items()}
             self.recorded_pictures = {frame: each for span in replay.spans for frame, each in span.pictures.items()}
@@ -72,7 +72,7 @@ class Rerun(Driver):
             self.keyframe = self.frame
         try:
             self._compare_keyframe()
-            self.replay.play(self, last=last)
+            self.replay._play(self, last=last)
         except SparklightError as error:
             if error.code == "E_REPLAY_FILE":
                 raise
@@ -103,7 +103,11 @@ class Rerun(Driver):
                 self._compare_keyframe()
 
     def _compare_keyframe(self) -> None:
-        if self.parting is None and self.frame in self._evidence and not self.replay.holds(self.frame, self.simulation):
+        if (
+            self.parting is None
+            and self.frame in self._evidence
+            and not self.replay._holds(self.frame, self.simulation)
+        ):
             self._part(Difference(self.frame, note="its keyframe holds another state, from which a seek would start"))
 
     def _compare(self, frame: int, digits: str) -> None:
@@ -133,8 +137,8 @@ class Rerun(Driver):
     def next_stored_states(self) -> tuple[int, State, State] | None:
         """The first frame from the parting on of which the file has the state: its state, and this run's."""
         if self.keyframe is not None:
-            return self.keyframe, self.replay.keyframe(self.keyframe), self.states[self.keyframe]
-        final = self.replay.final_state()
+            return self.keyframe, self.replay._keyframe(self.keyframe), self.states[self.keyframe]
+        final = self.replay._final_state()
         return (
             None
             if final is None or self.error or self.frame < self.replay.last_frame
@@ -163,7 +167,7 @@ class Rerun(Driver):
             return parting, []
         if (stored := self.next_stored_states()) is None:
             return replace(parting, note="no keyframe was reached after it, so the field is not known"), []
-        with self.replay.parsing():
+        with self.replay._parsing():
             found = differences(stored[1], stored[2], stored[0])
         if not found:
             return replace(parting, note=f"the keyframe at frame {stored[0]} shows no difference"), []
@@ -174,7 +178,7 @@ class Rerun(Driver):
 
 
 def require_same_version(replay: Replay) -> None:
-    if not replay.is_of_this_engine:
+    if not replay._is_of_this_engine:
         message = f"{replay.path} is from sim_version {replay.sim_version}, and this engine has {SIM_VERSION}"
         raise SparklightError("E_SIM_VERSION", f"{message}; `sparklight replay --update` records it anew")
 
@@ -183,7 +187,7 @@ def rerun(replay: Replay, *, render: bool = True, frame_limit: int | None = None
     require_same_version(replay)
     with DefaultFloatMode():
         run = Rerun(replay, replay.start(), render=render)
-        run.run(replay.frame_after(frame_limit))
+        run.run(replay._frame_after(frame_limit))
     return run
 
 

@@ -140,4 +140,4 @@ def test_the_files_of_each_format_version_open():
     other.load_dump(json.loads((FORMATS / "version-1.dump.json").read_text("utf-8")))
     for each in (world, other, replay.seek(100)):
         assert (each.frame, each.get("/entities/Hero/Hero/score"), each.get("/seed")) == (100, 2, 7)
-    assert len(replay.hashes()) == 100 and [each[1] for _, each in replay.commands()] == ["input"] * 4
+    assert len(replay.hashes()) == 100 and [each[1] for _, each in replay._commands()] == ["input"] * 4

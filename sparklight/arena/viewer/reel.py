@@ -55,7 +55,7 @@ class Reel:
         self.end = self.last + _AFTERGLOW_TICKS * self._match.is_over
         self.ships = self._match.config.names
         self.teams: dict[str, int] = {name: row["team"] for name, row in self._match.entities().items()}
-        with replay.parsing():
+        with replay._parsing():
             events = [each for each in _events_of(replay) if each[2] in self.teams and each[0] <= self.last]
         self.marks = [each for each in events if each[1] in _MARKED]
         self._eventful = [tick for tick, _, _ in events]

@@ -123,7 +123,7 @@ class Probe:
             observe(moment, probe)
 
         self._observe = compare
-        replay.play(Driver(self), last=replay.frame_after(entry.frame_limit))
+        replay._play(Driver(self), last=replay._frame_after(entry.frame_limit))
         return ""
 
     def step(self, frames: int = 1, hashes: Any = None) -> None:

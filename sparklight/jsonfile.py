@@ -8,12 +8,14 @@ import codecs
 import gc
 import json
 import math
+import os
 import re
 import stat
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -21,13 +23,14 @@ from sparklight.errors import SparklightError
 
 MAX_BYTES = 256 * 2**20
 MAX_DEPTH = 64
+_MOST_COMPARED = 128  # Comparing a word with each of more names would slow a file with many mistakes.
 
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _COMMENT = rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))"
 _TRAILING_COMMA = rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])"
 _TOKEN = rf"({_STRING})(\s*+:)?|[{{}}]|NaN|-?Infinity|-?\d[\d.eE+-]*"
 
-_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}')
+_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}:')
 _ONE_BRACKET_KIND = bytes.maketrans(b"{}", b"[]")
 _NUMBER_SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
 
@@ -75,14 +78,31 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """` (did you mean "x"?)` for the known word nearest to `word`, or nothing if none is near."""
     import difflib
 
-    composed = partial(unicodedata.normalize, "NFC")
-    word, by_folded = str(word)[:100], {composed(name).casefold(): name for name in known}
-    for folded in difflib.get_close_matches(composed(word).casefold(), by_folded, n=1):
+    word, (by_folded, forwards, backwards) = str(word)[:100], _sorted_both_ways(tuple(known))
+    wanted, near = _composed(word).casefold(), forwards
+    if len(near) > _MOST_COMPARED:  # A slip leaves the start or the end as it was meant.
+        near = [*_around(wanted, forwards), *(each[::-1] for each in _around(wanted[::-1], backwards))]
+    for folded in difflib.get_close_matches(wanted, near, n=1):
         name = by_folded[folded]
-        if name != word and composed(name) == composed(word):
+        if name != word and _composed(name) == _composed(word):
             return f" (did you mean {json.dumps(name)}? It looks the same as {json.dumps(word)})"
         return f' (did you mean "{name}"?)'
     return ""
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(maxsize=4)
+def _sorted_both_ways(names: tuple[str, ...]) -> tuple[dict[str, str], list[str], list[str]]:
+    by_folded = {_composed(name).casefold(): name for name in names}
+    return by_folded, sorted(by_folded), sorted(each[::-1] for each in by_folded)
+
+
+def _around(word: str, ordered: list[str]) -> list[str]:
+    place = bisect(ordered, word)
+    return ordered[max(place - 3, 0) : place + 3]
 
 
 def pointer(*parts: object) -> str:
@@ -102,17 +122,18 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_bytes(path: Path, io_code: str) -> bytes:
+def read_bytes(path: Path, io_code: str, most: int = MAX_BYTES) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever
             cause = "it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not a regular file"
             raise SparklightError(io_code, f"cannot read {path}: {cause}")
-        if status.st_size > MAX_BYTES:
-            raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is 256 MiB")
+        if status.st_size > most:
+            raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is {most >> 20} MiB")
         return path.read_bytes()
     except FileNotFoundError:
-        raise SparklightError(io_code, f"cannot read {path}: there is no such file{_near_name(path)}") from None
+        cause = "it is a link to nothing" if path.is_symlink() else f"there is no such file{_near_name(path)}"
+        raise SparklightError(io_code, f"cannot read {path}: {cause}") from None
     except OSError as error:
         raise SparklightError(io_code, f"cannot read {path}: {error.strerror or error}") from None
     except ValueError:
@@ -122,7 +143,7 @@ def read_bytes(path: Path, io_code: str) -> bytes:
 def _near_name(path: Path) -> str:
     try:
         ending = "".join(path.suffixes[-2:]).casefold()
-        return suggest(path.name, [each.name for each in path.parent.iterdir() if ending in each.name.casefold()])
+        return suggest(path.name, [each for each in os.listdir(path.parent) if ending in each.casefold()])  # noqa: PTH208
     except OSError:
         return ""
 
@@ -148,7 +169,9 @@ def _parse(text: str) -> Any:
         raise json.JSONDecodeError("the file is empty", text, 0)
     try:
         return _parse_strict(text)
-    except (json.JSONDecodeError, RecursionError):
+    except (json.JSONDecodeError, RecursionError) as error:
+        if isinstance(error, RecursionError) and "/" not in text:  # No comment holds the brackets.
+            raise
         for pattern in (_COMMENT, _TRAILING_COMMA):
             text = re.sub(pattern, _blank, text)
     try:
@@ -169,30 +192,55 @@ def _blank(match: re.Match[str]) -> str:
 
 def _parse_strict(text: str) -> Any:
     data = text.encode()
-    if _too_deep(data):
+    structure = _structure(data)
+    if _too_deep(structure):
         raise RecursionError
     try:
-        value = json.loads(text, object_pairs_hook=_object, parse_constant=_refuse)
+        value = _loads(text, key_count=structure.count(b":"))
     except json.JSONDecodeError:
         raise
     except ValueError as error:  # from a hook, or an integer of thousands of digits: neither knows its place
         _check_tokens(text)
         raise json.JSONDecodeError(str(error), text, 0) from None
     shape = data.translate(_NUMBER_SHAPE, b"+")
-    if b"0e000" in shape or b"0" * 200 in shape or b"\\ud" in data or b"\\uD" in data:
+    if b"0e000" in shape or b"0" * 200 in shape or (b"\\" in data and (b"\\ud" in data or b"\\uD" in data)):
         _check_tokens(text)
     return value
 
 
-def _too_deep(data: bytes) -> bool:
-    """Whether brackets outside strings nest past the limit. Each pass peels the innermost level."""
-    if len(data) < 4096 and data.count(b"[") + data.count(b"{") <= MAX_DEPTH:
+def _structure(data: bytes) -> bytes:
+    """The brackets and colons outside strings, with braces as brackets."""
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = data.translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
+    return b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+
+
+def _too_deep(structure: bytes) -> bool:
+    """Whether brackets nest past the limit. Each pass peels the innermost level."""
+    if structure.count(b"[") <= MAX_DEPTH:
         return False
-    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
-    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    brackets = structure.translate(None, b":")
     for _ in range(MAX_DEPTH):
+        if b"[" * (MAX_DEPTH + 1) in brackets:
+            return True
         brackets = brackets.replace(b"[]", b"")
     return b"[]" in brackets or b"[" * (MAX_DEPTH + 1) in brackets
+
+
+def _loads(text: str, key_count: int) -> Any:
+    """A duplicate key leaves the objects with fewer keys than the text. Counting is quicker than seeing each pair."""
+    objects: list[dict[str, Any]] = []
+
+    def note(each: dict[str, Any]) -> dict[str, Any]:
+        objects.append(each)
+        return each
+
+    with suppress(ValueError):
+        value = json.loads(text, object_hook=note, parse_constant=_refuse)
+        if sum(map(len, objects)) == key_count:
+            return value
+    return json.loads(text, object_pairs_hook=_object, parse_constant=_refuse)  # It stops at the first fault.
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import difflib
 import json
 import os
 import unicodedata
@@ -58,6 +59,7 @@ def test_text_is_kept_as_it_was_typed(tmp_path):
     [
         ("", 1, 1, "empty"),
         ('{"a": {"b": 1},\n "b": 2, "\\u0061": 3}', 2, 10, "duplicate key"),
+        ('{"a:": "\\":", "a:": {"c": "\\\\"}}', 1, 15, "duplicate key"),
         ("[1,\r\n NaN]", 2, 2, "NaN is not allowed"),
         ('["Infinity", -Infinity]', 1, 14, "-Infinity is not allowed"),
         ("[2E+999]", 1, 2, "too large"),
@@ -139,3 +141,19 @@ def test_suggest_offers_only_what_is_near():
 
 def test_pointer_escapes():
     assert (pointer(), pointer("a/b", 0, "~1")) == ("", "/a~1b/0/~01")
+
+
+@pytest.mark.parametrize("slip", ["Bell1234", "Ball1234x", "Bal1234", "ball1234"])
+def test_a_slip_is_found_among_thousands_of_names_by_comparing_few(slip, monkeypatch):
+    compared, choose = [], difflib.get_close_matches
+    monkeypatch.setattr(difflib, "get_close_matches", lambda w, near, n: compared.extend(near) or choose(w, near, n))
+    assert suggest(slip, (f"Ball{index}" for index in range(2000))) == ' (did you mean "Ball1234"?)'
+    assert len(compared) <= 12
+
+
+def test_deep_nesting_is_refused_with_no_search_for_comments(tmp_path, monkeypatch):
+    (file := tmp_path / "deep.json").write_text("[" * 5000)
+    monkeypatch.delattr("sparklight.jsonfile._COMMENT")
+    with pytest.raises(SparklightError) as caught:
+        read_json(file, "E_SCENE_IO", "E_SCENE_SCHEMA")
+    assert caught.value.code == "E_LIMIT"

@@ -27,9 +27,7 @@ MOST_BYTES = 1 << 20
 def load_config(path: str | os.PathLike[str]) -> MatchConfig:
     """A `python` player's file is imported."""
     file = absolute(path)
-    data = read_bytes(file, "E_MATCH_IO")
-    if len(data) > MOST_BYTES:
-        raise SparklightError("E_LIMIT", f"{file} is past a match config's limit of 1 MiB")
+    data = read_bytes(file, "E_MATCH_IO", MOST_BYTES)
     with _naming(f"{file}", "E_MATCH_SCHEMA"), DefaultFloatMode():
         try:
             content = tomllib.loads(text := decode(data))

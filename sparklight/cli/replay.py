@@ -76,7 +76,6 @@ def _verify(replay: "Replay", account: "Account", out: Path, render: bool) -> Js
     from sparklight.storage.verification import rerun
 
     folder = out.absolute() / Entry(replay.path).name()
-    roundtrip.clear(folder)
     run = rerun(replay, render=render)
     result = run.verification(folder)
     told: Json = run.simulation.summary() if replay.game.kind and result.passed else {}  # type: ignore[attr-defined]
@@ -94,7 +93,7 @@ def _seek(replay: "Replay", frame: int, account: "Account") -> Json:
 
     digits = state_hash(replay.seek(frame))
     recorded = ({replay.first_frame: replay.first_hash} | replay.hashes()).get(frame)
-    is_same = recorded in (None, digits) or not replay.is_of_this_engine
+    is_same = recorded in (None, digits) or not replay._is_of_this_engine
     account.say(f"frame {frame}, hash {digits}" + ("" if is_same else f", where the recording has {recorded}"))
     return {"passed": is_same, "frame": frame, "hash": digits, "recorded_hash": recorded}
 

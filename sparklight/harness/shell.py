@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 from functools import partial
 from typing import TextIO
 
-from sparklight.errors import SparklightError
+from sparklight.errors import SparklightError, coding_shortages
 
 Write = Callable[[object], None]
 
@@ -19,7 +19,7 @@ def run_command(work: Callable[[Write], int], output: TextIO, *, needs_reader: b
     if isinstance(output, io.TextIOWrapper):  # The same bytes on every machine, so that `diff` compares them.
         output.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        with redirect_stdout(sys.stderr):  # A game's scripts may print.
+        with redirect_stdout(sys.stderr), coding_shortages():  # A game's scripts may print.
             return work(partial(_write, output, needs_reader))
     except SparklightError as error:
         print(error, file=sys.stderr)

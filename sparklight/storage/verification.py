@@ -1,9 +1,10 @@
 """Plays a replay again, and says where it parts from the recording."""
 
 import json
-import os
 from array import array
 from collections import Counter
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import perf_counter
@@ -12,13 +13,14 @@ from typing import Any
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
+from sparklight.files import superseding
 from sparklight.seals import chain_digest
 from sparklight.storage import spans
 from sparklight.storage.differences import Difference, differences
 from sparklight.storage.recording import picture_hash
-from sparklight.storage.replay import Replay
+from sparklight.storage.replay import FilePath, Replay
 from sparklight.storage.states import State
-from sparklight.world import World
+from sparklight.world import World, arguments
 from sparklight.world.commands import Driver
 from sparklight.world.simulation import Simulation, state_hash, stepper
 
@@ -48,7 +50,7 @@ class Rerun(Driver):
         super().__init__(simulation)
         self.replay, self.frame, self._step = replay, replay.first_frame, stepper(simulation)
         self._size = replay.settings.picture_size if render else None
-        with replay.parsing():
+        with replay._parsing():
             self.recorded_hashes = replay.hashes()
             self.recorded_events = {frame: rows for span in replay.spans for frame, rows in span.events.items()}
             self.recorded_pictures = {frame: each for span in replay.spans for frame, each in span.pictures.items()}
@@ -70,7 +72,7 @@ class Rerun(Driver):
             self.keyframe = self.frame
         try:
             self._compare_keyframe()
-            self.replay.play(self, last=last)
+            self.replay._play(self, last=last)
         except SparklightError as error:
             if error.code == "E_REPLAY_FILE":
                 raise
@@ -101,7 +103,11 @@ class Rerun(Driver):
                 self._compare_keyframe()
 
     def _compare_keyframe(self) -> None:
-        if self.parting is None and self.frame in self._evidence and not self.replay.holds(self.frame, self.simulation):
+        if (
+            self.parting is None
+            and self.frame in self._evidence
+            and not self.replay._holds(self.frame, self.simulation)
+        ):
             self._part(Difference(self.frame, note="its keyframe holds another state, from which a seek would start"))
 
     def _compare(self, frame: int, digits: str) -> None:
@@ -131,8 +137,8 @@ class Rerun(Driver):
     def next_stored_states(self) -> tuple[int, State, State] | None:
         """The first frame from the parting on of which the file has the state: its state, and this run's."""
         if self.keyframe is not None:
-            return self.keyframe, self.replay.keyframe(self.keyframe), self.states[self.keyframe]
-        final = self.replay.final_state()
+            return self.keyframe, self.replay._keyframe(self.keyframe), self.states[self.keyframe]
+        final = self.replay._final_state()
         return (
             None
             if final is None or self.error or self.frame < self.replay.last_frame
@@ -149,10 +155,11 @@ class Rerun(Driver):
         result.warnings = replay.warnings()
         if self.parting is not None:
             result.divergence, result.differences = self._named(self.parting)
-            if out is not None:
-                from sparklight.storage.roundtrip import write_evidence
+        if out is not None:
+            from sparklight.storage.roundtrip import OWN_FILES, write_evidence
 
-                result.artifacts = write_evidence(self, out, result.warnings)
+            with superseding(out, OWN_FILES):
+                result.artifacts = [] if self.parting is None else write_evidence(self, out, result.warnings)
         return result
 
     def _named(self, parting: Difference) -> tuple[Difference, list[Difference]]:
@@ -160,7 +167,7 @@ class Rerun(Driver):
             return parting, []
         if (stored := self.next_stored_states()) is None:
             return replace(parting, note="no keyframe was reached after it, so the field is not known"), []
-        with self.replay.parsing():
+        with self.replay._parsing():
             found = differences(stored[1], stored[2], stored[0])
         if not found:
             return replace(parting, note=f"the keyframe at frame {stored[0]} shows no difference"), []
@@ -171,7 +178,7 @@ class Rerun(Driver):
 
 
 def require_same_version(replay: Replay) -> None:
-    if not replay.is_of_this_engine:
+    if not replay._is_of_this_engine:
         message = f"{replay.path} is from sim_version {replay.sim_version}, and this engine has {SIM_VERSION}"
         raise SparklightError("E_SIM_VERSION", f"{message}; `sparklight replay --update` records it anew")
 
@@ -180,13 +187,14 @@ def rerun(replay: Replay, *, render: bool = True, frame_limit: int | None = None
     require_same_version(replay)
     with DefaultFloatMode():
         run = Rerun(replay, replay.start(), render=render)
-        run.run(replay.frame_after(frame_limit))
+        run.run(replay._frame_after(frame_limit))
     return run
 
 
 def verify_replay(
-    replay: Replay | str | os.PathLike[str], *, out: str | os.PathLike[str] | None = None
+    replay: Replay | FilePath, *, out: FilePath | None = None, modules: Iterable[FilePath] = ()
 ) -> Verification:
     """Plays it again. After a mismatch, the folder `out` gets a `.roundtrip` file, and states and pictures."""
-    opened = replay if isinstance(replay, Replay) else Replay(replay)
+    opened = copy(replay) if isinstance(replay, Replay) else Replay(replay)
+    opened.game = opened.game.with_modules([*opened.game.modules, *arguments.sequence(modules, "modules")])
     return rerun(opened).verification(None if out is None else Path(out).absolute())

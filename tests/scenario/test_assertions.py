@@ -1,6 +1,7 @@
 import pytest
 from scenario.scenario_support import Cart, Note, at, counts, do, expect, frames, kind, play
 
+from sparklight import World
 from sparklight.build import build_info
 from sparklight.scenario import playback
 
@@ -198,3 +199,14 @@ def test_frame_time_is_skipped_before_any_frame(tmp_path):
 def test_count_takes_an_id(tmp_path):
     steps = [expect("count", name="#12", op="eq", value=1), expect("count", name="#13", op="eq", value=0)]
     assert play(tmp_path, steps, Cart(entities={"#12": {}})).passed
+
+
+def test_filters_on_many_entities_each_count_their_own_events(tmp_path):
+    ball = {"Body": {}, "Collider": {"shape": "circle", "radius": 0.5}}
+    balls = [{"name": f"Z\xf6e{n}", "components": ball | {"Transform": {"position": [2 * n, 1]}}} for n in range(12)]
+    floor = {"name": "Floor", "components": {"Collider": {"shape": "box", "size": [99, 1]}}}
+    wanted = {f"Zo\u0308e{n}": 1 for n in range(12)} | {"Floor": 12, "#0": 12, "Nobody": 0}
+    filters = [({"kind": "collision_begin", "target": name}, count) for name, count in wanted.items()]
+    that = [{"kind": "events", "filter": each, "op": "eq", "count": count} for each, count in filters]
+    world = World({"version": 1, "entities": [floor, *balls]})
+    assert counts(play(tmp_path, [frames(5), {"do": "assert", "that": that}], world)) == (15, 0, 0)

@@ -44,7 +44,8 @@ answers.judge = lambda *_: {fault}
 worker.work(worker.Job(*json.loads(sys.argv[-1])))
 """
     python = python_with(Path(sparklight.__file__).parents[1])._replace(command=(sys.executable, "-c", planted))
-    [(found, file)] = campaign.fuzz(python, worker.Job("answers", "", 7, 0, 0, 0.1, None, False), tmp_path).findings.items()
+    job = worker.Job("answers", "", seed=7, first=0, seconds=0, patience=0.2, again=None, is_planted=False)
+    [(found, file)] = campaign.fuzz(python, job, tmp_path).findings.items()
     assert found.startswith(kind)
     assert file.read_bytes() == worker.reader_for("answers", folder).make(Random("7 0"))
 

@@ -94,7 +94,7 @@ def test_a_stale_entity_is_refused_everywhere(fate):
         assert world.spawn(None, BALL).id % 2**21 == entity.id % 2**21, "it should take the same slot"
     with unchanged(world):
         for use in uses:
-            with pytest.raises(sl.SparklightError, match="E_PATH_NOT_FOUND|E_BAD_VALUE"):
+            with pytest.raises(sl.SparklightError, match=r"E_PATH_NOT_FOUND|E_BAD_VALUE"):
                 use()
     assert not entity.alive and entity not in [each for each, _ in query]
     assert_sound(world)

@@ -8,7 +8,9 @@ import pytest
 
 
 def reports() -> dict[Path, str]:
-    return {file: file.read_text("utf-8", "replace") for file in Path(os.environ["SPARKLIGHT_SANITIZER_REPORTS"]).iterdir()}
+    return {
+        file: file.read_text("utf-8", "replace") for file in Path(os.environ["SPARKLIGHT_SANITIZER_REPORTS"]).iterdir()
+    }
 
 
 @pytest.fixture(autouse=True)

@@ -71,7 +71,9 @@ EDITS: Edits = {
         replacing("row_count + row_count // 2", "row_count"),
         # A poisoned line before each run of blocks in the arena.
         replacing("cdef int plan_step(", f"{POISONING}\ncdef int plan_step("),
-        replacing("        run.blocks, run.first_spare =", "        size += LINE\n        run.blocks, run.first_spare ="),
+        replacing(
+            "        run.blocks, run.first_spare =", "        size += LINE\n        run.blocks, run.first_spare ="
+        ),
         replacing(
             "    return reserve_rows(",
             "    unpoison(solver.arena, size)\n"

@@ -35,7 +35,9 @@ def do(options: argparse.Namespace) -> int:
     for file in options.again:
         if not file.is_file() or file.name.partition("-")[0] not in READERS:
             raise BadInput(f"{file} is no finding: a file whose name begins with its reader's, and a dash")
-    wanted = [(file.name.partition("-")[0], str(file.resolve())) for file in options.again]
+    wanted: list[tuple[str, str | None]] = [
+        (file.name.partition("-")[0], str(file.resolve())) for file in options.again
+    ]
     wanted = wanted or [(name, None) for name in matching(options.names, READERS, "reader")]
     python = sanitizers.python_for("address") if options.sanitize else python_with(ROOT)
     patience, found = SANITIZED_PATIENCE if options.sanitize else PATIENCE, 0

@@ -98,7 +98,8 @@ class Bots(Reader):
                     continue
         sections = list(binary.sections(dice.choice(self.modules)))
         for _ in range(how_many(dice)):
-            number, content = sections[at := dice.choices(range(len(sections)), [len(c) ** 0.5 + 1 for _, c in sections])[0]]
+            at = dice.choices(range(len(sections)), [len(c) ** 0.5 + 1 for _, c in sections])[0]
+            number, content = sections[at]
             if dice.random() < 0.05:
                 sections[at] = dice.choice([(0, b"\0"), *binary.sections(dice.choice(self.modules))])
             else:
@@ -115,7 +116,8 @@ def _changed_code(dice: Random, section: bytes) -> bytes:
     """Keeps the sizes of the functions right."""
     try:
         bodies = binary.Reader(section).many(binary.Reader.sized)
-        bodies[at] = changed_bytes(dice, bodies[at := dice.randrange(len(bodies))])
+        at = dice.randrange(len(bodies))
+        bodies[at] = changed_bytes(dice, bodies[at])
     except ValueError:
         return section
     return binary.unsigned(len(bodies)) + b"".join(map(binary.sized, bodies))
@@ -185,7 +187,9 @@ def _changed_table(dice: Random, table: bytearray, row: Struct) -> bytes:
         return bytes(table)
     field, width = row.words[word := dice.randrange(len(row.words))], row.size // len(row.words)
     bounds = (0, 4) if isinstance(field.bounds, str) else field.bounds
-    value = dice.choice([*bounds, bounds[1] - 1, dice.uniform(*bounds), dice.randrange(9), dice.choice(INTEGERS + FLOATS)])
+    value = dice.choice(
+        [*bounds, bounds[1] - 1, dice.uniform(*bounds), dice.randrange(9), dice.choice(INTEGERS + FLOATS)]
+    )
     if str(field.type).startswith("f"):
         packed = struct.pack("<d", value) if width == 8 else struct.pack("<f", min(max(value, -3e38), 3e38))
     else:

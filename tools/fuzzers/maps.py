@@ -6,6 +6,7 @@ import json
 import struct
 import zlib
 from collections import defaultdict
+from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property
 from random import Random
@@ -14,7 +15,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from fuzzers.mutations import FLOATS, INTEGERS, TEXTS, Vocabulary, as_saved, changed_bytes, changed_text, how_many
-from fuzzers.reader import Reader, may_be_refused
+from fuzzers.reader import Reader
 from fuzzers.scenes import load_and_use
 from sparklight.game.tiles.tiled.markup import read_xml
 
@@ -38,7 +39,8 @@ EVERYTHING = """<map orientation="orthogonal" renderorder="left-up" width="3" he
 <layer name="Ground" width="3" height="2"><data encoding="csv">1,2,0,3,536870914,23</data></layer>
 <layer name="Tags" width="2" height="1"><data><tile gid="1"/><tile/></data></layer>
 <imagelayer name="Sky" repeatx="1" repeaty="1"><image source="../assets/dusk.png"/></imagelayer>
-<objectgroup name="Things" draworder="topdown"><properties><property name="solid" type="bool" value="true"/></properties>
+<objectgroup name="Things" draworder="topdown">
+ <properties><property name="solid" type="bool" value="true"/></properties>
  <object id="1" name="Door" class="door" gid="2" x="4" y="4" width="8" height="16" rotation="90"><properties>
   <property name="components.Body" value="{}"/><property name="tint" type="color" value="#ff112233"/>
   <property name="lock" type="class"><properties><property name="keys" type="int" value="2"/></properties></property>
@@ -47,7 +49,11 @@ EVERYTHING = """<map orientation="orthogonal" renderorder="left-up" width="3" he
  <object id="3" x="9" y="9" width="8" height="20"><capsule/></object>
  <object id="4" width="90" height="20"><text wrap="1" halign="center" valign="bottom" pixelsize="9">Hi</text></object>
 </objectgroup></map>"""
-PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": lambda data: gzip.compress(data, mtime=0)}
+PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    "": bytes,
+    "zlib": zlib.compress,
+    "gzip": lambda data: gzip.compress(data, mtime=0),
+}
 
 
 class Maps(Reader):

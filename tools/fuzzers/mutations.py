@@ -13,7 +13,24 @@ EDGES = [2**bits + step for bits in (7, 8, 15, 16, 21, 24, 31, 32, 53, 63, 64) f
 INTEGERS = [0, 1, 2, 3, -1, 17, 64, 100, 1000, -(2**31), -(2**63), 10**30, *EDGES]
 FLOATS = [0.0, -0.0, 0.5, -0.5, 1e-3, 1e-7, 1e-20, 1e-38, 1e-45, 5e-324, 1e3, 999_999.0, -999_999.0, 1e9, 1e19, 3.4e38]
 FLOATS += [-3.4e38, 1e39, 1e308, math.pi, math.nan, math.inf]
-TEXTS = ["", " ", ".", "*", "#0", "#1", "#99999999999999999999", "a/b", "~", "\0", "\n", "\x1b[2J", "\ud800", "é", "😀", "²"]
+TEXTS = [
+    "",
+    " ",
+    ".",
+    "*",
+    "#0",
+    "#1",
+    "#99999999999999999999",
+    "a/b",
+    "~",
+    "\0",
+    "\n",
+    "\x1b[2J",
+    "\ud800",
+    "é",
+    "😀",
+    "²",
+]
 TEXTS += ["%s{0}", "<&>", "null", "-1", "1e999", "x" * 300, "9" * 5000, "#fff", "#12345678"]
 ODDITIES: list[Any] = [None, True, False, [], {}, [[]], [None], [{}], {"": {}}, "x", 1, 0.5]
 
@@ -61,8 +78,8 @@ def changed_text(dice: Random, text: str, words: Iterable[str] = ()) -> str:
     lines, found = text.splitlines(keepends=True), list(re.finditer(r"-?[\w.]+", text))
     if found and dice.random() < 0.7:
         word = dice.choice(found)
-        choices = dice.choice([TEXTS, INTEGERS + FLOATS, [*words, dice.choice(found)[0]]])
-        return f"{text[: word.start()]}{dice.choice(choices)}{text[word.end() :]}"
+        pools: list[list[Any]] = [TEXTS, [*INTEGERS, *FLOATS], [*words, dice.choice(found)[0]]]
+        return f"{text[: word.start()]}{dice.choice(dice.choice(pools))}{text[word.end() :]}"
     at = dice.randrange(len(lines) + 1)
     lines[at : at + dice.randrange(2)] = dice.choices(lines or [""], k=dice.randrange(3))
     return "".join(lines)
@@ -125,7 +142,9 @@ class Vocabulary:
         if isinstance(value, list) and value:
             at, more = dice.randrange(len(value)), dice.choices(self.values.get(f"{name}[]") or value, k=2)
             repeated = value[at : at + 1] * dice.choice((1, 1, 2, 9, 70))
-            return dice.choice([value[:at], value[::-1], *(value[:at] + each + value[at:] for each in (more, repeated))])
+            return dice.choice(
+                [value[:at], value[::-1], *(value[:at] + each + value[at:] for each in (more, repeated))]
+            )
         return other
 
 

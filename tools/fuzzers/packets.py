@@ -4,11 +4,10 @@ An input is JSON: whether a guest goes astray, and for each layer the bytes to s
 """
 
 import json
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
-from functools import cache, cached_property
+from contextlib import suppress
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, cast
 from unittest import mock
 
 import sparklight as sl
@@ -75,13 +74,13 @@ class Packets(Reader):
             mock.patch.object(packets, "traffic_key", noting),
         ):
             link = net.Link(latency_ms=20)
-            peers = [net.host(sl.World(SCENE), link=link, recover=True, out=self.folder / "out")]
+            peers: list[net.Session] = [net.host(sl.World(SCENE), link=link, recover=True, out=self.folder / "out")]
             for tick in range(TICKS):
                 if tick in (0, 25):
-                    joining = {"link": link, "spectator": tick > 0, "out": self.folder / "out"}
+                    joining: dict[str, Any] = {"link": link, "spectator": tick > 0, "out": self.folder / "out"}
                     peers.append(net.join(sl.World(SCENE), peers[0].address, **joining))
                 if tick >= 20 and plan["astray"]:
-                    peers[1].simulation.set("/resources/astray", True)
+                    cast(sl.World, peers[1].simulation).set("/resources/astray", True)
                 link.advance(1 / 60)
                 for peer in peers:
                     with may_be_refused():

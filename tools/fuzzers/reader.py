@@ -66,7 +66,7 @@ def put_to_work(world: sl.World) -> None:
         lambda: sl.render_frame(world, 48, 32, debug=True, ui=True),
         lambda: world.raycast_all((0, 20, 0)[:size], (0.1, -1, 0)[:size], 50),
         lambda: world.overlap_box((-5,) * size, (5,) * size),
-        lambda: [world.remove(entity) for entity, _ in list(world.query("Transform"))[1:12:5]],
+        lambda: list(map(world.remove, [entity for entity, _ in world.query("Transform")][1:12:5])),
         lambda: world.step(2),
         lambda: world.restore(start),
         world.step,

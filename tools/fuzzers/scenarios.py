@@ -143,7 +143,9 @@ class Requests(Reader):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         dice = Random(0)
-        return Vocabulary([{"value": BALL, "patch": BALL, "components": BALL}, *(invented_request(dice) for _ in range(400))])
+        return Vocabulary(
+            [{"value": BALL, "patch": BALL, "components": BALL}, *(invented_request(dice) for _ in range(400))]
+        )
 
     def make(self, dice: Random) -> bytes:
         lines = []

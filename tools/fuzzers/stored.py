@@ -3,14 +3,14 @@
 import json
 import struct
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import sparklight as sl
-from fuzzers.mutations import FLOATS, INTEGERS, TEXTS, Vocabulary, changed_bytes, changed_number, encoded, how_many
+from fuzzers.mutations import FLOATS, INTEGERS, TEXTS, Vocabulary, changed_bytes, changed_number, how_many
 from fuzzers.reader import Reader, may_be_refused, put_to_work
 from fuzzers.scenes import generated_world
 from sparklight import storage
@@ -96,7 +96,7 @@ def _changed_element(dice: Random, old: bytes, kind: Kind, texts: dict[int, str]
         texts[number := handle_of(text)] = text
     else:
         number = dice.choice([number + 1, number - 1, dice.randrange(4), dice.randrange(64), dice.choice(INTEGERS)])
-    return (number % 256 ** len(old)).to_bytes(len(old), "little")
+    return (number % (1 << 8 * len(old))).to_bytes(len(old), "little")
 
 
 def _loaded(text: str) -> Any:

@@ -75,6 +75,10 @@ EDITS: Edits = {
             "        run.blocks, run.first_spare =", "        size += LINE\n        run.blocks, run.first_spare ="
         ),
         replacing(
+            "        memset(solver.arena, 0xFF,",
+            "        unpoison(solver.arena, <size_t>solver.arena_lines * LINE)\n        memset(solver.arena, 0xFF,",
+        ),
+        replacing(
             "    return reserve_rows(",
             "    unpoison(solver.arena, size)\n"
             "    poison(solver.arena + size, <size_t>solver.arena_lines * LINE - size)\n"

@@ -4,6 +4,7 @@ An input is JSON: whether a guest goes astray, and for each layer the bytes to s
 """
 
 import json
+import zlib
 from contextlib import suppress
 from functools import cached_property
 from random import Random
@@ -105,7 +106,8 @@ def _changed(dice: Random, data: bytes) -> bytes:
         with suppress(ValueError, wire.Malformed):
             return data[:1] + wire.sized(changed_json(dice, wire.Reader(data, 1).sized()))
         if len(data) > 1000 and (at := data.find(deflated(b"")[:2])) > 0:
-            return data[:at] + deflated(changed_state(dice, inflated(data[at:])))
+            with suppress(ValueError, zlib.error):  # A packet holds only a piece of one.
+                return data[:at] + deflated(changed_state(dice, inflated(data[at:])))
     if dice.random() < 0.4:
         at = dice.randrange(1, min(len(data), 20) + 1)
         return data[:at] + wire.number(abs(dice.choice(INTEGERS))) + data[at + 1 :]

@@ -8,6 +8,7 @@
     python tools/dev.py targets [NAME...]    compare wheels for aarch64, s390x, musl, wasm32 and Windows
     python tools/dev.py on TARGET ARG...     run a target's Python, with the package built for it
     python tools/dev.py page                 serve a page that prints the digests in a browser
+    python tools/dev.py installs [FLAG...]   install from an sdist, a wheel and a git URL, and try each extra
     python tools/dev.py sanitize [address|thread] [ARGUMENT...]
                                              run tests under ASan and UBSan, or TSan; arguments go to pytest
     python tools/dev.py fuzz-readers [NAME...] [--seconds N]
@@ -200,6 +201,9 @@ def main(arguments: list[str]) -> int:
     if job in ("sanitize", "fuzz-readers"):
         set_up("test")
         return tool("crosscheck", arguments) if job == "sanitize" else tool("fuzzers", rest)
+    if job == "installs":
+        set_up()
+        return tool("installs", rest)
     if job == "build" and not rest:
         set_up()
         activate = r".venv\Scripts\activate" if os.name == "nt" else ". .venv/bin/activate"

@@ -91,7 +91,8 @@ def sanitize(arguments: Sequence[str]) -> int:
         python = python_for(name, reports).under(SPARKLIGHT_SANITIZER_REPORTS=str(reports))
         has_tests = any(Path(each.partition("::")[0]).exists() for each in arguments)
         tests = [*([] if has_tests else SANITIZERS[name].tests), *arguments]
-        command = [*python.command, "-m", "pytest", "-p", "crosscheck.sanitizer_plugin", *tests]
+        python = python.under(PYTHONSAFEPATH="")  # The tests' own children import from their folders.
+        command = [*python.command, "-P", "-m", "pytest", "-p", "crosscheck.sanitizer_plugin", *tests]
         code = subprocess.call(command, cwd=ROOT, env={**os.environ, **python.environment})
         found = sorted(reports.iterdir())
         say(f"{name}: pytest's exit code is {code}; reports: {', '.join(map(str, found)) or 'none'}")

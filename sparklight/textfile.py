@@ -21,8 +21,3 @@ def read_lines(path: str | os.PathLike[str], io_code: str = "E_BAD_VALUE") -> li
         raise SparklightError("E_LIMIT", f"{path} is past the limit of 256 MiB")
     text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff").rstrip("\0\x1a")
     return [(number, kept) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if (kept := line.strip())]
-
-
-def printable(text: str) -> str:
-    """With escapes for whatever could end a line or steer a terminal."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from cli.cli_support import environment, python
 
-from sparklight.files import replacing, resolve, write_atomic
+from sparklight.files import resolve
+from sparklight.writing import replacing, write_atomic
 
 
 @pytest.mark.parametrize("text", ["../my art/a.png", "..\\my art\\a.png", "./x/..//../my art/a.png"])

@@ -11,7 +11,7 @@ import pytest
 
 from sparklight._pytest_plugin import end_incomplete, output_folder, with_its_own_flag
 from sparklight.errors import SparklightError
-from sparklight.files import resolve, write_atomic
+from sparklight.files import resolve
 from sparklight.render.goldens import compare_with_golden
 from sparklight.render.pictures import save_picture, take_failure_picture, take_picture
 from sparklight.scenario import artifacts
@@ -19,6 +19,7 @@ from sparklight.scenario.report import to_json
 from sparklight.seals import seal
 from sparklight.world import World
 from sparklight.world.guard import coded_errors
+from sparklight.writing import write_atomic
 
 MAX_WORLDS_KEPT = 4
 _Plugin = TypeVar("_Plugin")

@@ -11,7 +11,8 @@ from sparklight.scenario import artifacts
 from sparklight.scenario.discovery import LITTER_PREFIXES
 from sparklight.scenario.entries import Entry
 from sparklight.scenario.suite import claim_name, run_file
-from sparklight.scenario.summary import details, headline, paths_below, printable, why_incomplete
+from sparklight.scenario.summary import details, headline, paths_below, why_incomplete
+from sparklight.words import printable_lines
 
 _OWNERS = pytest.StashKey[dict[str, Path]]()
 
@@ -67,4 +68,6 @@ class ScenarioTest(pytest.Item):
         return self.path, 0, f"scenario {self.name}"
 
     def _for_people(self, lines: list[str]) -> str:
-        return printable(paths_below(self.config.invocation_params.dir).sub("", with_its_own_flag("\n".join(lines))))
+        return printable_lines(
+            paths_below(self.config.invocation_params.dir).sub("", with_its_own_flag("\n".join(lines)))
+        )

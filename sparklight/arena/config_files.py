@@ -17,7 +17,7 @@ from sparklight.arena.ruleset import Ruleset, unknown_rule
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
 from sparklight.jsonfile import decode, read_bytes, suggest
-from sparklight.textfile import printable
+from sparklight.words import printable
 from sparklight.world.arguments import absolute
 
 FIXTURES = ("drift", "tumble", "duel", "salvo", "recon")

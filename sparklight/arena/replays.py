@@ -22,7 +22,7 @@ from sparklight.jsonfile import read_bytes
 from sparklight.storage.container import REPLAY
 from sparklight.storage.game import Game
 from sparklight.storage.recording import Settings, recording_whole
-from sparklight.textfile import printable
+from sparklight.words import printable
 from sparklight.world.arguments import absolute
 
 KIND = "arena"

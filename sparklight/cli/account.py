@@ -8,7 +8,8 @@ from typing import TextIO
 import click
 
 from sparklight.scenario.report import LoadError, ScenarioReport, SuiteReport
-from sparklight.scenario.summary import details, headline, paths_below, printable
+from sparklight.scenario.summary import details, headline, paths_below
+from sparklight.words import printable_lines
 
 _COLOURS = {"PASS": "green", "FAIL": "red", "ERROR": "red", "LEAK": "red", "SAME": "green", "DIFFERENT": "red"}
 
@@ -37,7 +38,7 @@ class Account:
         self._stream.write(f"{self._plain(text)}\n")
 
     def _plain(self, text: str) -> str:
-        return printable(self._here.sub("", text))
+        return printable_lines(self._here.sub("", text))
 
     def entry(self, verdict: str, headline: str, details: list[str]) -> None:
         text = self._plain("\n".join([headline, *(indent(detail, "  ") for detail in details)]))

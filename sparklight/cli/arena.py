@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sparklight.cli import arena_bots, arena_ladder, arena_view
-from sparklight.cli.reporting import SEED, counted, json_flag, report
+from sparklight.cli.reporting import SEED, json_flag, report
 from sparklight.errors import SparklightError
-from sparklight.textfile import printable
+from sparklight.words import counted, printable
 
 if TYPE_CHECKING:
     from sparklight.arena import MatchConfig, Result

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli.reporting import counted, json_flag, report
+from sparklight.cli.reporting import json_flag, report
 from sparklight.errors import SparklightError
+from sparklight.words import counted
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account
@@ -23,7 +24,7 @@ def inspect(file: str, always_json: bool) -> None:
     def work(account: "Account", _: Any) -> tuple[Any, int]:
         from sparklight.arena import Ruleset
         from sparklight.arena.wasm import inspect_bot
-        from sparklight.textfile import printable
+        from sparklight.words import printable
         from sparklight.world.arguments import absolute
 
         bot = inspect_bot(file, Ruleset().memory_pages)
@@ -55,8 +56,8 @@ def abi_header(out: str | None, always_json: bool) -> None:
         return
 
     def work(account: "Account", _: Any) -> tuple[Any, int]:
-        from sparklight.files import write_atomic
         from sparklight.world.arguments import absolute
+        from sparklight.writing import write_atomic
 
         file = absolute(out)
         try:

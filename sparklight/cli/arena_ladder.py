@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli.reporting import SEED, counted, json_flag, out_flag, report, spread_flags
+from sparklight.cli.reporting import SEED, json_flag, out_flag, report, spread_flags
+from sparklight.words import counted
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account
@@ -63,7 +64,7 @@ class _Crier:
 
     def __call__(self, kind: str, item: Json) -> None:
         from sparklight.arena.ladder.standings import title_of
-        from sparklight.textfile import printable
+        from sparklight.words import printable
 
         if kind == "refused":
             self._account.entry("FAIL", f"{printable(item['file'])} is refused", list(map(printable, item["reasons"])))

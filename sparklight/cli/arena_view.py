@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli.reporting import counted, json_flag, out_flag, report, size_of
+from sparklight.cli.reporting import json_flag, out_flag, report, size_of
 from sparklight.errors import SparklightError
+from sparklight.words import counted
 
 if TYPE_CHECKING:
     from sparklight.arena.viewer.reel import Reel

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from sparklight.cli.reporting import counted, json_flag, out_flag, report, spread_flags
+from sparklight.cli.reporting import json_flag, out_flag, report, spread_flags
+from sparklight.words import counted
 
 
 @click.command("check")

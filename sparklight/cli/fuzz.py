@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from sparklight.cli.reporting import SEED, counted, json_flag, out_flag, report, spread_flags
+from sparklight.cli.reporting import SEED, json_flag, out_flag, report, spread_flags
+from sparklight.words import counted
 
 
 @click.command("fuzz")

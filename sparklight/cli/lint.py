@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sparklight.cli.reporting import INTERRUPTED
+from sparklight.cli.reporting import INTERRUPTED, json_flag
 from sparklight.cli.streams import Streams
+from sparklight.words import counted, printable
 
 if TYPE_CHECKING:
     from sparklight.harness.lint import LintReport
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--json", "always_json", is_flag=True, help="Print the JSON report on a terminal too.")
+@json_flag
 def command(paths: tuple[str, ...], always_json: bool) -> None:
     """Find what breaks determinism in each PATH, a Python file or a folder of them.
 
@@ -33,7 +34,7 @@ def command(paths: tuple[str, ...], always_json: bool) -> None:
         streams.messages.write("Interrupted.\n")
         raise SystemExit(INTERRUPTED) from None
     for line in _account(report):
-        streams.messages.write("".join(each if each.isprintable() else ascii(each)[1:-1] for each in line) + "\n")
+        streams.messages.write(printable(line) + "\n")
     if always_json or not streams.output_is_terminal:
         try:
             streams.write_output(_as_json(report).encode())
@@ -55,13 +56,9 @@ def _as_json(report: "LintReport") -> str:
 def _account(report: "LintReport") -> list[str]:
     lines = [str(finding) for finding in report.findings]
     lines += [f"{error.code}: {error.message}" for error in report.load_errors]
-    counts = [f"{_count(len(report.findings), 'finding')} in {_count(report.files, 'file')}"]
+    counts = [f"{counted(len(report.findings), 'finding')} in {counted(report.files, 'file')}"]
     if report.silenced:
         counts.append(f"{report.silenced} silenced")
     if report.load_errors:
         counts.append(f"{len(report.load_errors)} could not be checked")
     return [*lines, f"Lint: {', '.join(counts)}"]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -12,7 +12,7 @@ import click
 from sparklight.cli.reporting import json_flag, report
 from sparklight.cli.schemas import schema_files
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
+from sparklight.writing import write_atomic
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account

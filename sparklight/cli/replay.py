@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sparklight.cli.reporting import base_dir_flag, counted, json_flag, out_flag, report, size_of
+from sparklight.cli.reporting import base_dir_flag, json_flag, out_flag, report, size_of
+from sparklight.words import counted
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account

@@ -77,7 +77,3 @@ def size_of(text: str) -> tuple[int, int]:
     if not (sides := re.fullmatch(r" *([0-9]{1,5}) *[xX×] *([0-9]{1,5}) *", text)):
         raise SparklightError("E_BAD_VALUE", f'--size is written as 640x360, and not "{text}"')
     return int(sides[1]), int(sides[2])
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,11 +8,11 @@ from pathlib import Path
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.harness.case import EndlessCase
 from sparklight.harness.digest import BUILT_IN, obstacle
 from sparklight.jsonfile import read_json
 from sparklight.seals import chain_digest
+from sparklight.writing import write_atomic
 
 FILE = Path(__file__).with_name("pins.json")
 FRAMES = (1, 100, 10_000)

@@ -13,9 +13,9 @@ from typing import Any
 
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.jobs.processes import Processes
 from sparklight.jobs.tasks import Lost, Task
+from sparklight.writing import write_atomic
 
 MAX_BYTES, MAX_FILES = 256 << 20, 20_000
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 60

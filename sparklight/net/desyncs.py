@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
-from sparklight.net.messages import printable
 from sparklight.storage import container
 from sparklight.storage.differences import Difference, differences
 from sparklight.storage.game import Game
 from sparklight.storage.snapshot_files import write_snapshot
 from sparklight.storage.states import State
+from sparklight.words import printable_lines
 from sparklight.world import World
 from sparklight.world.guard import coded_errors
 from sparklight.world.simulation import Simulation
+from sparklight.writing import write_atomic
 
 BUNDLE_NAMES = ("host", "peer")
 
@@ -69,7 +69,7 @@ def examine(
     region = f" in the region {found.region}" if found.region else ""
     message = f"{standard} and {who} differ at frame {frame}{region}: {replace(found, frame=None)}"
     message += f"\n`sparklight diff` lists the other fields, from {bundle}" if bundle else ""
-    return Desync(frame, player, found.region, found.path, found.a, found.b, bundle, printable(message))
+    return Desync(frame, player, found.region, found.path, found.a, found.b, bundle, printable_lines(message))
 
 
 def _checked(simulation: Simulation, state: State) -> Any:

@@ -11,6 +11,7 @@ from sparklight.net import wire
 from sparklight.net.wire import Malformed, Reader
 from sparklight.storage import container
 from sparklight.storage.states import State
+from sparklight.words import printable_lines
 
 MOST_STATE_BYTES, _MOST_UNPACKED_BYTES = 32 << 20, 256 << 20
 LONGEST_WITH_STATE = MOST_STATE_BYTES + 1024
@@ -69,9 +70,6 @@ def farewell(error: SparklightError) -> bytes:
 
 def read_farewell(reader: Reader) -> SparklightError:
     said = reader.json(code=str, message=str)
-    return SparklightError(said["code"] if said["code"] in CODES else "E_NET_IO", printable(said["message"][:4000]))
-
-
-def printable(text: str) -> str:
-    """A peer's words go to a terminal."""
-    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)
+    return SparklightError(
+        said["code"] if said["code"] in CODES else "E_NET_IO", printable_lines(said["message"][:4000])
+    )

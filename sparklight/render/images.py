@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.render import png
 from sparklight.render.arguments import bad_value
+from sparklight.writing import write_atomic
 
 Pixels = NDArray[np.uint8]
 """Height × width × RGBA, contiguous."""

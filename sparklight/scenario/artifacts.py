@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from sparklight.errors import SparklightError
-from sparklight.files import superseding, write_atomic
 from sparklight.render.pictures import save_picture, take_failure_picture
 from sparklight.scenario.event_log import RECENT_EVENTS
 from sparklight.scenario.playback import Playback
 from sparklight.scenario.report import ScenarioReport, to_json
 from sparklight.world.guard import coded_errors
+from sparklight.writing import superseding, write_atomic
 
 FAILURE_FRAME_SIZE = (640, 360)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparklight.errors import SparklightError
-from sparklight.files import resolve, write_atomic
+from sparklight.files import resolve
 from sparklight.scenario.discovery import REPLAY_SUFFIX
 from sparklight.scenario.document import load_scenario
 from sparklight.storage import Replay, factories
@@ -16,6 +16,7 @@ from sparklight.textfile import read_lines
 from sparklight.world.commands import SCENE_ARGUMENTS
 from sparklight.world.loading import relative
 from sparklight.world.scene import Scene, read_scene, scene_from
+from sparklight.writing import write_atomic
 
 
 class Entry(NamedTuple):

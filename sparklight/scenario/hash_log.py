@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sparklight.files import replacing
 from sparklight.scenario.artifacts import writing_to
 from sparklight.scenario.playback import Playback
+from sparklight.writing import replacing
 
 PART = "state-hashes.jsonl"  # In a scenario's own folder, until the run ends.
 

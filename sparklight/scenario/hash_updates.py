@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.scenario.document import Scenario, load_scenario
 from sparklight.scenario.report import StepResult
+from sparklight.writing import write_atomic
 
 _TOKEN = re.compile(r'//[^\r\n]*|/\*[\s\S]*?\*/|("(?:[^"\\]|\\.)*+"|[{}\[\],:]|[\w.+-]+)')
 _Place = tuple[str | int, ...]

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from sparklight.scenario.report import ScenarioReport, SuiteReport
-from sparklight.scenario.summary import details, headline, printable, why_incomplete
+from sparklight.scenario.summary import details, headline, why_incomplete
+from sparklight.words import printable_lines
 
 
 def junit_xml(suite: SuiteReport, here: Path, require_complete: bool) -> bytes:
@@ -20,8 +21,8 @@ def junit_xml(suite: SuiteReport, here: Path, require_complete: bool) -> bytes:
     root = Element("testsuites", totals, name="sparklight")
     SubElement(root, "testsuite", totals, name="sparklight", skipped=_count(cases, "skipped")).extend(cases)
     for element in root.iter():
-        element.text = element.text and printable(element.text)
-        element.attrib = {name: printable(value) for name, value in element.attrib.items()}
+        element.text = element.text and printable_lines(element.text)
+        element.attrib = {name: printable_lines(value) for name, value in element.attrib.items()}
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 

@@ -7,7 +7,6 @@ from msgspec import Meta
 
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.game.view.layouts import DEFAULT_VIEW
 from sparklight.jsonfile import read_json, suggest
 from sparklight.render.pictures import save_picture, size_and_hash, take_picture
@@ -22,6 +21,7 @@ from sparklight.storage.snapshot_files import write_snapshot
 from sparklight.storage.states import State
 from sparklight.world import World
 from sparklight.world.simulation import state_hash, unwrapped
+from sparklight.writing import write_atomic
 
 PROTOCOL = 1
 TELL = "tell"  # The kind of the event that carries a message.

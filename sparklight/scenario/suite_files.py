@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.scenario.options import Options
 from sparklight.scenario.report import LoadError, SuiteReport
+from sparklight.writing import write_atomic
 
 
 def check_suite_files(options: Options) -> None:

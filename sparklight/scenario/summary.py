@@ -8,9 +8,6 @@ from textwrap import indent
 
 from sparklight.scenario.report import NetworkReport, ScenarioReport, StepResult
 
-# In a game's message these could move a terminal's cursor or recolour it, and XML has no way to write most of them.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
 
 def headline(report: ScenarioReport) -> str:
     passed, failed, skipped = report.assertions_passed, report.assertions_failed, report.assertions_skipped
@@ -54,11 +51,6 @@ def why_incomplete(report: ScenarioReport) -> str:
     skipped = [each.message for step in report.steps for each in step.all_assertions if each.status == "skipped"]
     first, *others = skipped or report.warnings or ["it did not run to its end"]
     return f"incomplete: {first}{f' (and {len(others)} more)' if others else ''}"
-
-
-def printable(text: str) -> str:
-    """With control characters as Python escapes them."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1].replace("\\r", "\\x0d"), text)
 
 
 def paths_below(folder: Path) -> re.Pattern[str]:

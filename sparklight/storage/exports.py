@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.files import resolve, write_atomic
+from sparklight.files import resolve
 from sparklight.storage import kinds
 from sparklight.storage.game import Game
 from sparklight.storage.histories import RESTORE
@@ -19,6 +19,7 @@ from sparklight.world import World
 from sparklight.world.commands import COMMANDS, SCENE_ARGUMENTS, Driver
 from sparklight.world.history import FAILED_STEP, Command
 from sparklight.world.loading import relative
+from sparklight.writing import write_atomic
 
 Step = dict[str, Any]
 

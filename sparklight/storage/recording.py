@@ -12,7 +12,6 @@ from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight._state.values import to_integer
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import real_file, replacing, write_atomic
 from sparklight.storage import container, spans
 from sparklight.storage._tape import Tape, as_commands
 from sparklight.storage.container import END, MANIFEST, REPLAY, unfinished
@@ -25,6 +24,7 @@ from sparklight.world import World, arguments
 from sparklight.world._events import rows_of, select
 from sparklight.world.history import as_command
 from sparklight.world.simulation import Simulation, state_hash
+from sparklight.writing import real_file, replacing, write_atomic
 
 PICTURE_SIZE = (640, 360)
 DICTIONARY_BYTES = 1 << 15  # Later states are compressed against this much of the first.

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.storage.snapshot_files import write_snapshot
 from sparklight.storage.states import State
 from sparklight.storage.verification import Rerun
 from sparklight.world import World
 from sparklight.world.guard import coded_errors
+from sparklight.writing import write_atomic
 
 BUNDLE, SUFFIX = "bundle", ".roundtrip"
 OWN_FILES = (f"*{SUFFIX}", f"{BUNDLE}/actual-*", f"{BUNDLE}/recorded-*")

@@ -12,7 +12,6 @@ from sparklight._state.problems import shown
 from sparklight._state.values import to_integer, to_text
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError, SparklightWarning
-from sparklight.files import write_atomic
 from sparklight.storage import container, histories
 from sparklight.storage.container import END, MANIFEST, SNAPSHOT
 from sparklight.storage.differences import Difference, differences
@@ -28,6 +27,7 @@ from sparklight.world.guard import coded_errors
 from sparklight.world.history import Start
 from sparklight.world.simulation import Simulation, state_hash, unwrapped
 from sparklight.world.snapshots import Snapshot
+from sparklight.writing import write_atomic
 
 FilePath = str | os.PathLike[str]
 _STATE, _COMMANDS, _ORIGIN = b"S", b"C", b"O"

@@ -13,7 +13,6 @@ from typing import Any
 from sparklight._dmath.float_mode import DefaultFloatMode
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import superseding
 from sparklight.seals import chain_digest
 from sparklight.storage import spans
 from sparklight.storage.differences import Difference, differences
@@ -23,6 +22,7 @@ from sparklight.storage.states import State
 from sparklight.world import World, arguments
 from sparklight.world.commands import Driver
 from sparklight.world.simulation import Simulation, state_hash, stepper
+from sparklight.writing import superseding
 
 
 @dataclass

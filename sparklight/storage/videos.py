@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
+from sparklight.writing import write_atomic
 
 MOST_PICTURES = 900  # Pillow holds them all in memory.
 _FORMATS = {".gif": "GIF", ".webp": "WEBP"}

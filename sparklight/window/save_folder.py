@@ -11,11 +11,11 @@ from typing import Any
 
 from sparklight._state.hashing import hash_bytes
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.game.saves.layouts import SAVED_EVENT
 from sparklight.jsonfile import pointer, read_json
 from sparklight.world import World
 from sparklight.world._events import Event
+from sparklight.writing import write_atomic
 
 VERSION = 1
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import sparklight as sl
-from sparklight import files
+from sparklight import writing
 from sparklight.cli import main
 from sparklight.window.save_folder import SaveFolder
 
@@ -38,14 +38,14 @@ def in_a_fork(work, file, on_overflow):
         try:
             os.dup2(writer, 1), os.dup2(writer, 2)
             sys.stdout = sys.stderr = os.fdopen(writer, "w", 1)
-            claim, most = files._claim_temporary, file.stat().st_size // 2
+            claim, most = writing._claim_temporary, file.stat().st_size // 2
 
             def claim_and_limit(path):
                 if path.name.replace(".unfinished", "") == file.name:
                     resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
                 return claim(path)
 
-            files._claim_temporary = claim_and_limit
+            writing._claim_temporary = claim_and_limit
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             signal.signal(signal.SIGXFSZ, on_overflow)
             work()

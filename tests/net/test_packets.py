@@ -192,4 +192,4 @@ def test_a_snapshot_that_unpacks_past_the_limit_is_refused(scene, monkeypatch):
 def test_a_host_s_words_cannot_steer_the_terminal(table):
     said_by(table, table.host).send(Kind.BYE, wire.as_json({"code": "E_MADE_UP", "message": "bye\x1b[2J"}))
     table.until(lambda: table.guest in table.errors)
-    assert str(table.errors[table.guest]) == "E_NET_IO: bye?[2J"
+    assert str(table.errors[table.guest]) == r"E_NET_IO: bye\x1b[2J"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sparklight.arena.config import Player
 from sparklight.errors import SparklightError
-from sparklight.textfile import printable
+from sparklight.words import printable
 
 SUFFIXES = (".wasm", ".wat")
 _MOST_NAME = 54  # A player's name has room for a number after this.

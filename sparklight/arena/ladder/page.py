@@ -9,7 +9,8 @@ from sparklight.arena.ladder.ratings import MEAN
 from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
 from sparklight.scenario.page.frame import card, document, facts_list, problem
-from sparklight.scenario.page.markup import Markup, counted, table, tag
+from sparklight.scenario.page.markup import Markup, table, tag
+from sparklight.words import counted
 
 Meetings = dict[str, list[Json]]  # One bot's matches, by opponent.
 _MOST_ACROSS, _MOST_UNFINISHED = 40, 100

@@ -21,7 +21,7 @@ from sparklight.errors import SparklightError
 from sparklight.jobs import Lost, Spread, Workers, workers_for
 from sparklight.jsonfile import read_bytes
 from sparklight.scenario.report import to_json
-from sparklight.textfile import printable
+from sparklight.words import printable
 from sparklight.world.arguments import absolute, checked, sequence
 
 MOST_MATCHES = 100_000

@@ -20,8 +20,8 @@ from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.jsonfile import read_bytes
+from sparklight.writing import write_atomic
 
 MATCHES, MODULES = "matches", "modules"
 _DIGITS = 20

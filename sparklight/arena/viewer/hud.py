@@ -10,7 +10,7 @@ from sparklight.arena.viewer.pen import Pen, em_of
 from sparklight.arena.viewer.remote import HELP, Remote
 from sparklight.arena.viewer.space import grid_spacing, radius_of
 from sparklight.arena.viewer.words import FAINT, FIRE, GAUGES, INK, TEAM_COLORS
-from sparklight.textfile import printable
+from sparklight.words import printable
 from sparklight.world.drawing import Size
 
 _PANEL, _SMALL, _MOST_EVENTS = 0x0C1226, 0.8, 4

@@ -12,7 +12,7 @@ from sparklight.arena.viewer.camera import middle_of, sights
 from sparklight.arena.viewer.moments import Craft, Moment
 from sparklight.arena.viewer.remote import HELP, Remote
 from sparklight.arena.viewer.words import FAINT, FIRE, GAUGES, TEAM_COLORS
-from sparklight.textfile import printable
+from sparklight.words import printable
 from sparklight.world.drawing import Size
 
 SMALLEST, LARGEST = (40, 16), (1000, 500)

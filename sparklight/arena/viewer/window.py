@@ -13,10 +13,10 @@ from sparklight.arena.viewer.pictures import frame_of, picture_of
 from sparklight.arena.viewer.remote import Remote
 from sparklight.errors import SparklightError
 from sparklight.game.controls.devices import Devices
-from sparklight.textfile import printable
 from sparklight.window.interrupts import closing_on_signals
 from sparklight.window.screens import open_window
 from sparklight.window.settings import Settings
+from sparklight.words import printable
 
 _VIEW = (640, 360)
 _LONGEST_GAP, _HOLD, _REDRAW = 0.25, 0.4, 0.25  # Seconds.

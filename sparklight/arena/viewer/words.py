@@ -7,7 +7,7 @@ from sparklight.arena import abi
 from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import TICK_HZ
 from sparklight.arena.viewer.moments import Contact, Craft, Happening, Moment
-from sparklight.textfile import printable
+from sparklight.words import printable
 
 Line = tuple[str, int]  # With its colour.
 

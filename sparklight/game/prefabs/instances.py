@@ -125,7 +125,7 @@ def members(core: Core, who: str | Entity) -> list[Entity]:
         inside, alike = tuple(f"{each}." for each in spellings), column.starting_with(cell, spellings)
         return [find_entity(core, f"#{entity}") for entity, name in alike if f"{name}.".startswith(inside)]
 
-    if isinstance(who, str) and (found := of(*{who, *respellings(who)})):
+    if isinstance(who, str) and (found := of(*dict.fromkeys((who, *respellings(who))))):
         return found
     if isinstance(who, str) and core.find(who) < 0:
         nearest = hint(who, dict.fromkeys(column.values(cell)))

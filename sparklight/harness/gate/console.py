@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from sparklight.harness.shell import Write, run_command
-from sparklight.textfile import printable
+from sparklight.words import printable
 
 _ACTIONS = {
     "run": "Run the checks on this machine, and write its answer file.",

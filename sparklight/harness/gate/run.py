@@ -9,11 +9,11 @@ from tempfile import TemporaryFile
 
 from sparklight.build import build_info
 from sparklight.errors import SparklightError
-from sparklight.files import write_atomic
 from sparklight.harness.gate.answers import CLEAN, DIRTY, SET_ASIDE, SUFFIX, UNKNOWN, Answer, Check, own_architecture
 from sparklight.harness.gate.checkout import NoCheckout, find_checkout
 from sparklight.harness.gate.checks import Job
 from sparklight.harness.gate.inputs import files_read
+from sparklight.writing import write_atomic
 
 
 def write_answer(jobs: Sequence[Job], out: Path, say: Callable[[str], object]) -> tuple[Path, Answer]:

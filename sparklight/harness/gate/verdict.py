@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sparklight.errors import SparklightError
 from sparklight.harness.gate.answers import CLEAN, DIRTY, PASSED, Answer, Unusable, read_answers
 from sparklight.textfile import read_lines
+from sparklight.words import counted
 
 _HASH = re.compile(r"\S+\s+[0-9a-f]{16,}")
 _MOST_SHOWN = 8
@@ -52,7 +53,7 @@ def judge(commit: str, manifest: Path, paths: Iterable[Path]) -> Judgement:
         return Judgement(Verdict.SKIPPED, "there is no usable answer", gaps)
     evidence = Evidence(commit.strip().lower(), names, answers, not gaps)
     if defects := [line for rule in RULES for line in rule(evidence)]:
-        return Judgement(Verdict.FAIL, f"{len(defects)} defect{'s' * (len(defects) > 1)}", defects + gaps)
+        return Judgement(Verdict.FAIL, counted(len(defects), "defect"), defects + gaps)
     if gaps:
         return Judgement(Verdict.SKIPPED, f"{len(gaps)} of {len(found)} answers cannot be used", gaps)
     first = next(iter(answers.values()))

@@ -9,11 +9,12 @@ from sparklight.build import VERSION
 from sparklight.scenario.options import Options
 from sparklight.scenario.page import tables
 from sparklight.scenario.page.frame import card, document, facts_list, problem
-from sparklight.scenario.page.markup import Markup, counted, tag
+from sparklight.scenario.page.markup import Markup, tag
 from sparklight.scenario.page.pictures import Gallery
 from sparklight.scenario.page.plot import frame_times
 from sparklight.scenario.report import LoadError, ScenarioReport, SuiteReport
 from sparklight.scenario.summary import paths_below, traffic, why_incomplete
+from sparklight.words import counted
 
 _ORDER = ("failed", "incomplete", "passed")
 Shorten = Callable[[str], str]

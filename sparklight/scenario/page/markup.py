@@ -2,7 +2,7 @@
 
 import html
 
-from sparklight.scenario.summary import printable
+from sparklight.words import printable_lines
 
 _VOID = frozenset({"img", "input", "meta", "link"})
 
@@ -27,13 +27,9 @@ def table(kind: str, headings: list[str], rows: list[Markup]) -> Markup:
     return tag("div.scroller", tag(f"table.{kind}", head, tag("tbody", *rows)))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _is_shown(value: object) -> bool:
     return value is not None and value is not False
 
 
 def _escaped(value: object) -> str:
-    return value if isinstance(value, Markup) else html.escape(printable(str(value)))
+    return value if isinstance(value, Markup) else html.escape(printable_lines(str(value)))

@@ -4,8 +4,9 @@ import base64
 from contextlib import suppress
 from pathlib import Path
 
-from sparklight.scenario.page.markup import Markup, counted, tag
+from sparklight.scenario.page.markup import Markup, tag
 from sparklight.scenario.report import Capture, ScenarioReport
+from sparklight.words import counted
 
 MAX_BYTES = 48 << 20
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"

@@ -2,8 +2,9 @@
 
 import math
 
-from sparklight.scenario.page.markup import Markup, counted, tag
+from sparklight.scenario.page.markup import Markup, tag
 from sparklight.scenario.report import ScenarioReport
+from sparklight.words import counted
 
 _WIDTH, _HEIGHT = 1000, 170
 _LEFT, _RIGHT, _TOP, _BOTTOM = 70, 975, 10, 145

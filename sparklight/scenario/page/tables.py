@@ -8,8 +8,9 @@ from typing import Any
 
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import read_json
-from sparklight.scenario.page.markup import Markup, counted, table, tag
+from sparklight.scenario.page.markup import Markup, table, tag
 from sparklight.scenario.report import ScenarioReport, StepResult, show
+from sparklight.words import counted
 
 MAX_STEPS = 300
 _EVENT_COLUMNS = ("frame", "kind", "level", "target")

@@ -29,12 +29,13 @@ from sparklight.writing import real_file, replacing, write_atomic
 PICTURE_SIZE = (640, 360)
 DICTIONARY_BYTES = 1 << 15  # Later states are compressed against this much of the first.
 _SPAN_FRAMES = 300
+_KEYFRAME_FRAMES = 1200  # In a small game, twice as many make recording a fifth dearer, for a few ms a seek.
 
 
 class Settings(NamedTuple):
     name: str
     hash_every: int = 1
-    keyframe_every: int = 600
+    keyframe_every: int = _KEYFRAME_FRAMES
     picture_size: tuple[int, int] | None = None
 
 
@@ -226,7 +227,7 @@ def record(
     path: str | os.PathLike[str],
     *,
     hash_every: int = 1,
-    keyframe_every: int = 600,
+    keyframe_every: int = _KEYFRAME_FRAMES,
     pictures: bool = False,
     factory: str | None = None,
     seed: int = 0,

@@ -17,7 +17,7 @@ STEPS = [
     {"do": "snapshot", "name": "here"},
     {"do": "spawn", "name": "Extra", "components": {"Body": {}}},
     {"do": "apply_impulse", "entity": "Hero", "value": [1, 0]},
-    {"do": "step", "frames": 700},
+    {"do": "step", "frames": 1300},
     {"do": "restore", "name": "here"},
     {"do": "step", "frames": 10},
     {"do": "reset"},
@@ -35,7 +35,7 @@ def test_a_recorded_run_is_a_regression_test_and_a_scenario(tmp_path):
     result = sparklight(tmp_path, "replay", "kept/tour/run.replay", "--to-scenario", "tests/again.scenario.json")
     again = sl.run_file(result.suite["scenario"], out=tmp_path / "out")
     for each in (suite.scenarios[0], again):
-        assert (each.passed, each.frames, each.hash, each.chain_digest) == (True, 760, first.hash, first.chain_digest)
+        assert (each.passed, each.frames, each.hash, each.chain_digest) == (True, 1360, first.hash, first.chain_digest)
     assert again.assertions_passed == 3
 
 
@@ -206,7 +206,7 @@ def test_a_users_own_simulation_is_recorded_verified_and_sought(tmp_path, has_by
     write_scenario(tmp_path, "count", steps, simulation="counter.py:Counter", seed=3)
     final = sparklight(tmp_path, "run", ".", "--record").suite["scenarios"][0]["hash"]
     file = "sparklight-out/count/run.replay"
-    assert sparklight(tmp_path, "replay", file, "--verify", "--seek", 740).suite["hash"] == final
+    assert sparklight(tmp_path, "replay", file, "--verify", "--seek", 1340).suite["hash"] == final
     assert not has_bytes or sparklight(tmp_path, "snapshot", "verify", "sparklight-out/count/end.snapshot").code == 0
     (tmp_path / "counter.py").write_text(source.replace("self.speed * frames", "min(self.speed, 1.5) * frames"))
     found = sparklight(tmp_path, "replay", file).suite["divergence"]

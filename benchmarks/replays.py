@@ -37,7 +37,7 @@ def score_recording(board: Scoreboard, out: Path) -> None:
 
     # In a fixed order, the garbage collector's full passes can fall on the same side in every pair.
     dice = Random(0)
-    pairs = [pair(dice.random() < 0.5) for _ in range(101)]
+    pairs = [pair(dice.random() < 0.5) for _ in range(301)]  # With 101, the median moves by a fifth.
     plain = statistics.median(each[0] for each in pairs)
     extra = statistics.median(recorded / played - 1 for played, recorded in pairs)
     board.at_most("breakout's replay, in kB", next(out.rglob("run.replay")).stat().st_size / 1000, 150)

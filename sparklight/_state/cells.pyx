@@ -53,7 +53,7 @@ cdef class Context:
 
     cpdef int64_t find(self, who) except -2:
         """The slot of the living entity that a name, "#id" or entity stands for, or −1."""
-        if isinstance(who, Reference):
+        if type(who) is not str and isinstance(who, Reference):
             return slot_of(&self.store.entities.rows, (<Reference>who).id)
         if not isinstance(who, str):
             raise Invalid(f'expected an entity, its name or "#id", not {shown(who)}')
@@ -175,7 +175,11 @@ cdef class Cell:
             raise self.wrong_size(value)
         for i in range(self.count):
             try:
-                self.write_element(context, target + i * self.width, items[i])
+                item = (<tuple>items)[i] if type(items) is tuple else items[i]
+                if type(item) is float and KIND_F32 <= self.kind <= KIND_F64:
+                    self.write_number(target + i * self.width, item)
+                else:
+                    self.write_element(context, target + i * self.width, item)
             except Invalid as bad:
                 problems = (problems or []) + bad.under(i)
         if problems:

@@ -1,16 +1,35 @@
 """Float32 values as users see them."""
 
 from libc.float cimport FLT_MAX
-from libc.stdint cimport uint32_t
+from libc.math cimport fabs
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
+
+from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
 
 
 cdef enum:
     LAST_EXACT_POWER = 22
+    WHOLE_EXPONENT = 150  # With this biased exponent, the gap from one float32 to the next is 1.
+    USUAL_EXPONENTS = 39  # With so many below it, a float32 times the powers of ten in its `Grids` is exact.
+
+
+cdef struct Grids:
+    # For one exponent, the powers of ten whose inverses are just coarser and just finer than the gap between floats.
+    double powers[2]
+    double reach  # Half of that gap, in steps of the coarser grid.
+
 
 cdef double PI = 3.141592653589793
-cdef double ROUNDER = 4503599627370496.0  # 2^52: adding it leaves no bits for a fraction.
+cdef double ROUNDER = 6755399441055744.0  # 1.5 × 2^52: adding it leaves no bits for a fraction.
+cdef volatile double TINY = 1e-30
 cdef double[LAST_EXACT_POWER + 1] POWERS = [float(10**n) for n in range(23)]
+cdef Grids[USUAL_EXPONENTS] GRIDS = [grids_for(2ULL << n) for n in range(USUAL_EXPONENTS)]
+
+
+cdef dict grids_for(gaps_in_one):
+    coarse = int("1".ljust(len(str(gaps_in_one)), "0"))
+    return {"powers": [coarse, 10 * coarse], "reach": coarse / (2 * gaps_in_one)}
 
 
 cdef inline double times_power(double value, int exponent) noexcept:
@@ -29,16 +48,22 @@ cdef double shortest_by_text(float size) except -1:
     return size
 
 
-cdef inline double first_of_four(float size, const double* powers) noexcept:
-    """The usual case of the loop below, with no branch: nobody can predict how many digits a position needs."""
-    cdef double[5] candidates
-    cdef int i, first = 0, all_missed = 1
-    for i in range(4):
-        candidates[i] = (<double>size * powers[i] + ROUNDER - ROUNDER) / powers[i]
-        all_missed &= <float>candidates[i] != size
-        first += all_missed
-    candidates[4] = size
-    return candidates[first]
+cdef inline bint find_usual(float value, double* result) noexcept:
+    """Zero, and sizes from 2^−16 to 2^23 but for the powers of two, whose neighbours are unevenly far.
+
+    At most one decimal of the coarser grid rounds to the value, and at least one of the finer. Nobody can predict
+    which grid a position needs, so that is no branch.
+    """
+    cdef uint32_t bits
+    memcpy(&bits, &value, 4)
+    cdef uint32_t rank = WHOLE_EXPONENT - 1 - (bits >> 23 & 0xFF)
+    if rank >= USUAL_EXPONENTS or bits & 0x7FFFFF == 0:
+        result[0] = value
+        return bits & 0x7FFFFFFF == 0
+    cdef double steps = <double>value * GRIDS[rank].powers[0]
+    cdef double power = GRIDS[rank].powers[fabs(steps + ROUNDER - ROUNDER - steps) > GRIDS[rank].reach]
+    result[0] = (<double>value * power + ROUNDER - ROUNDER) / power
+    return True
 
 
 cdef inline double shortest_positive(float size) except -1:
@@ -50,8 +75,6 @@ cdef inline double shortest_positive(float size) except -1:
         return shortest_by_text(size)
     # Every decimal of six digits or fewer survives float32, so no shorter try could give another answer.
     scale += times_power(size, scale) < 1e5
-    if scale >= 0 and bits & 0x7FFFFF:
-        return first_of_four(size, POWERS + scale)
     cdef double digits, candidate
     for scale in range(scale, scale + 4):
         digits = times_power(size, scale) + ROUNDER - ROUNDER
@@ -65,9 +88,33 @@ cdef inline double shortest_positive(float size) except -1:
 
 cdef double shortest(float value) except? -1:
     """The float64 with the fewest decimal digits that rounds to this float32."""
+    cdef double result
+    if find_usual(value, &result):
+        return result
     if <double>value > 0 and value <= FLT_MAX:
         return shortest_positive(value)
     return -shortest_positive(-value) if <double>value < 0 and value >= -FLT_MAX else <double>value
+
+
+cdef int shortest_each(const float* values, double* results, int count) except -1:
+    cdef bint is_done = 1 + TINY == 1 - TINY  # Only the rounding matters here, and asking the processor is slower.
+    cdef int i
+    for i in range(count):
+        is_done &= find_usual(values[i], results + i)
+    return 0 if is_done else shortest_in_default_mode(values, results, count)
+
+
+cdef int shortest_in_default_mode(const float* values, double* results, int count) except -1:
+    cdef uint64_t mode = enter_float_mode()
+    cdef int i
+    try:
+        for i in range(count):  # The search may run a finalizer, which could move the values.
+            results[i] = values[i]
+        for i in range(count):
+            results[i] = shortest(<float>results[i])
+    finally:
+        leave_float_mode(mode)
+    return 0
 
 
 cdef double wrap_angle(double angle) noexcept:

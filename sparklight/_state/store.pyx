@@ -5,7 +5,7 @@ from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from sparklight._state.hashing cimport xxh3
 from sparklight._state.keymap cimport map_clear, map_drop, map_get, map_put
 from sparklight._state.memory cimport release
-from sparklight._state.region cimport Blob, Table, free_row, take_row
+from sparklight._state.region cimport Blob, Table, find_row, free_row, take_row
 
 from sparklight._state.layouts import ENTITIES, EVENTS, MAX_ENTITIES
 from sparklight.errors import SparklightError
@@ -136,7 +136,8 @@ cdef class Store:
         """Frees a living entity and its rows in every table."""
         cdef EntityRow* entity = entity_at(&self.entities.rows, slot)
         for table in self.tables:
-            (<Table>table).remove(slot)
+            if find_row(&(<Table>table).rows, slot):
+                (<Table>table).remove(slot)
         if entity.name:
             map_drop(&self.slot_by_name, entity.name)
         entity.name = 0

@@ -29,6 +29,18 @@ cdef class Reference:
     """The part of an entity that this layer knows."""
 
 
+cdef class Keywords:
+    """Keywords(**fields)\n--\n\nIt keeps what it is given. A subclass has `_keys`, and `_refuse(key)` for any other."""
+
+    cdef readonly dict _given
+
+    def __init__(self, **fields):
+        for key in fields:
+            if key not in <dict?>self._keys:
+                self._refuse(key)
+        self._given = fields
+
+
 cdef inline bint is_truth(value):
     return value is True or value is False or type(value).__name__ in ("bool", "bool_")
 
@@ -120,6 +132,8 @@ cpdef dict to_dict(value):
     """The keys and values of a mapping, a component or a dataclass. It may be the value itself."""
     if type(value) is dict:
         return value
+    if isinstance(value, Keywords) and (<Keywords>value)._given is not None:
+        return (<Keywords>value)._given
     if hasattr(type(value), "_given_fields"):
         return value._given_fields()
     declaration = getattr(value, "__sparklight__", None)

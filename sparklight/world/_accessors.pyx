@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
@@ -10,33 +11,33 @@ from sparklight._state.cells cimport KIND_ENTITY, KIND_ENUM, KIND_F32, KIND_F64,
 from sparklight._state.codec cimport belongs, has_value
 from sparklight._state.component cimport edit_data, row_data
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
-from sparklight._state.floats cimport shortest
+from sparklight._state.floats cimport shortest_each
 from sparklight._state.quaternions cimport new_quat
+from sparklight._state.region cimport row_at
 from sparklight._state.store cimport slot_of
-from sparklight._state.vectors cimport new_vector
+from sparklight._state.vectors cimport Vector, new_vector
 from sparklight.world._edits cimport note_field, path_of, set_field
 from sparklight.world._trees cimport assign_tree, note_later, view_tree
-from sparklight.world._views cimport View, entity_in
+from sparklight.world._views cimport View, entity_in, is_spare, locate
 
 from sparklight._state.fields import Rule
 from sparklight._state.problems import Invalid
 from sparklight.world._edits import set_key
 
 
-cdef inline View as_view(instance):
-    if not isinstance(instance, View):
+cdef inline int check_view(instance) except -1:
+    if Py_TYPE(instance).tp_base != <PyTypeObject*>View and not isinstance(instance, View):
         raise TypeError(f"expected a live view, not {type(instance).__name__}")
-    return <View>instance
+    return 0
 
 
-cdef object read_vector(Cell cell, const uint8_t* source):
-    cdef double[4] parts = [0, 0, 0, 0]
+cdef inline int read_parts(Cell cell, const uint8_t* source, double* parts) except -1:
     cdef uint32_t i
+    if cell.kind == KIND_F32:
+        return shortest_each(<const float*>source, parts, cell.count)
     for i in range(cell.count):
-        parts[i] = shortest((<const float*>source)[i]) if cell.kind == KIND_F32 else (<const double*>source)[i]
-    if cell.count == 4:
-        return new_quat(parts[0], parts[1], parts[2], parts[3])
-    return new_vector(cell.count, parts[0], parts[1], parts[2])
+        parts[i] = (<const double*>source)[i]
+    return 0
 
 
 cdef inline bint put_plain(View view, uint32_t found, Cell cell, value) except -1:
@@ -65,6 +66,7 @@ cdef class Accessor:
     cdef object typed
     cdef bint is_vector
     cdef bint is_plain  # A float64 or an int64 with no rule, which means nothing to physics, as a script's is.
+    cdef Vector newer, older  # The last two that it made. A loop still holds one when it reads the next.
 
     def __cinit__(self, Cell cell not None, typed=None):
         self.cell, self.typed = cell, typed
@@ -73,38 +75,58 @@ cdef class Accessor:
         self.is_plain = cell.kind in (KIND_F64, KIND_I64) and cell.count == 1 and cell.rule is None and not (
             cell.effects or cell.read_only or cell.flag >= 0 or cell.gate >= 0 or cell.field.only
         )
+        if self.is_vector and cell.count < 4:
+            self.newer, self.older = new_vector(cell.count, 0, 0, 0), new_vector(cell.count, 0, 0, 0)
 
     def __get__(self, instance, owner):
         if instance is None:
             return self
-        cdef View view = as_view(instance)
-        cdef Cell cell = self.cell
+        check_view(instance)
         cdef uint32_t slot
-        cdef int64_t found = view.locate(&slot)
-        cdef const uint8_t* source = row_data(view.component, found)
-        if not has_value(view.component.codec, cell, source):
-            return None
-        source += cell.offset
+        cdef int64_t found = locate(<View>instance, &slot)
+        cdef const uint8_t* source = <const uint8_t*>row_at((<View>instance).component.rows, found - 1)
         if self.is_plain:
-            return cell.read_element(view.core, source)
+            source += self.cell.offset
+            if self.cell.kind == KIND_F64:
+                return (<const double*>source)[0]
+            return (<const int64_t*>source)[0]
+        if not has_value((<View>instance).component.codec, self.cell, source):
+            return None
+        source += self.cell.offset
+        return self.read_vector(source) if self.newer is not None else self.read_other(<View>instance, source)
+
+    cdef inline Vector read_vector(self, const uint8_t* source):
+        if not is_spare(<PyObject*>self.newer):
+            self.newer, self.older = self.older, self.newer
+        cdef Vector vector = self.newer if is_spare(<PyObject*>self.newer) else new_vector(self.cell.count, 0, 0, 0)
+        read_parts(self.cell, source, vector.parts)
+        self.newer = vector
+        return vector
+
+    cdef object read_other(self, View view, const uint8_t* source):
+        cdef Cell cell = self.cell
+        cdef double[4] parts
+        cdef int64_t slot
         if cell.kind == KIND_ENTITY:
-            found = slot_of(&view.core.store.entities.rows, (<const uint64_t*>source)[0] - 1)
-            return entity_in(view.core, found) if found >= 0 and (<const uint64_t*>source)[0] else None
+            slot = slot_of(&view.core.store.entities.rows, (<const uint64_t*>source)[0] - 1)
+            return entity_in(view.core, slot) if slot >= 0 and (<const uint64_t*>source)[0] else None
         if self.typed is not None:
             return self.typed[source[0]] if cell.kind == KIND_ENUM else view_tree(view, cell, self.typed)
+        if self.is_vector or (cell.kind == KIND_F32 and cell.count == 1):
+            read_parts(cell, source, parts)
+            return new_quat(parts[0], parts[1], parts[2], parts[3]) if self.is_vector else <object>parts[0]
         cdef uint64_t mode = enter_float_mode()
         try:
-            if self.is_vector:
-                return read_vector(cell, source)
             return cell.read_element(view.core, source) if cell.count == 1 else tuple(cell.read(view.core, source))
         finally:
             leave_float_mode(mode)
 
     def __set__(self, instance, value):
-        cdef View view = as_view(instance)
+        check_view(instance)
+        cdef View view = <View>instance
         cdef uint32_t slot
         cdef bint is_command
-        cdef uint32_t found = view.locate(&slot)
+        cdef uint32_t found = locate(view, &slot)
         if self.is_plain and view.core.is_stepping and view.component.find_problem is None:
             if put_plain(view, found, self.cell, value):
                 return
@@ -143,14 +165,16 @@ cdef class GroupAccessor:
     def __get__(self, instance, owner):
         if instance is None:
             return self
-        cdef View view = as_view(instance)
+        check_view(instance)
+        cdef View view = <View>instance
         cdef uint32_t slot
         cdef const uint8_t* row = row_data(view.component, view.locate(&slot))
         is_there = belongs(view.component.codec, self.first, row) and row[self.first.gate]
         return view.sibling(self.view_class, view.index) if is_there else None
 
     def __set__(self, instance, value):
-        cdef View view = as_view(instance)
+        check_view(instance)
+        cdef View view = <View>instance
         cdef uint32_t slot
         view.locate(&slot)
         with view.core:

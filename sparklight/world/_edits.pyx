@@ -10,8 +10,10 @@ from libc.string cimport memcmp, memcpy
 from sparklight._state.cells cimport CELL_WORDS, KIND_ENTITY, KIND_ENUM, KIND_JSON, parse_id
 from sparklight._state.codec cimport belongs, is_open
 from sparklight._state.component cimport edit_data, is_in_list, row_data, row_number
-from sparklight._state.store cimport EVENT_DESPAWN, EVENT_JOINT_BREAK, EVENT_SPAWN, add_event, id_of, slot_of
+from sparklight._state.region cimport Region, find_row
+from sparklight._state.store cimport EVENT_DESPAWN, EVENT_JOINT_BREAK, EVENT_SPAWN, add_event, entity_at, id_of, slot_of
 from sparklight._state.values cimport json_text, to_dict, to_text
+from sparklight.world._moulds cimport Casting, cast, needs_approval, pour
 
 from collections.abc import Sequence
 
@@ -30,7 +32,7 @@ REMOVED = object()
 cdef str EXPECTED_COMPONENTS = 'expected components by name, as in {"Body": {}}, or objects such as sl.Body()'
 cdef object removed = REMOVED, TILE_MAP = _tiles.TILE_MAP
 cdef frozenset SHAPING = _tiles.SHAPING
-cdef int WAKE = _effects.WAKE, UNCHECKED = _effects.WAKE | _effects.POSE | _effects.PARENT
+cdef int WAKE = _effects.WAKE
 
 
 cpdef str path_of(Core core, Component component, int64_t slot, int64_t index=-1):
@@ -103,7 +105,10 @@ cdef dict by_component(Core core, components, list problems):
 
 
 cpdef dict stage(Core core, int64_t slot, components, bint replaces_all=False, excused=()):
-    """The new rows of each component that an edit names. `excused` holds slots whose own edits were refused."""
+    """The new rows of each component that an edit names. `excused` holds slots whose own edits were refused.
+
+    A component that gets a rule here must be among those that `_moulds` leaves alone.
+    """
     cdef int64_t entity_id = id_of(&core.store.entities.rows, slot) if slot >= 0 else -1
     cdef list problems = []
     cdef dict staged = {}, values = by_component(core, components, problems)
@@ -292,11 +297,57 @@ def create(Core core not None, name):
 
 
 cpdef int spawn(Core core, name, components) except -1:
-    cdef dict staged = stage(core, -1, components)
+    cdef Casting casting
+    cdef dict staged = None if cast(core, components, &casting) else stage(core, -1, components)
     cdef uint32_t slot = core.store.create(checked_name(core, name))
     add_event(&core.store.sink, EVENT_SPAWN, slot, -1)
-    commit(core, slot, staged)
+    if staged is None:
+        pour(core, slot, &casting)
+    else:
+        commit(core, slot, staged)
     return slot
+
+
+def create_run(Core core not None, entries, Py_ssize_t start, frozenset keys not None):
+    """Creates a scene's entities from `start` on, while each is a dict with only these keys and a good name.
+
+    Returns their slots and their components.
+    """
+    cdef list slots = [], components = []
+    for index in range(start, len(entries)):
+        entry = entries[index]
+        if type(entry) is not dict:
+            break
+        for key in <dict>entry:
+            if key not in keys:
+                return slots, components
+        try:
+            slots.append(core.store.create(checked_name(core, (<dict>entry).get("name"))))
+        except Invalid:
+            break
+        components.append((<dict>entry).get("components", ()))
+    return slots, components
+
+
+def fill_run(Core core not None, list slots not None, list components not None, Py_ssize_t start):
+    """Gives entities that have none their components, from `start` on. Returns where the short cut ended."""
+    cdef Casting casting
+    cdef Py_ssize_t index, end = min(len(slots), len(components))
+    for index in range(start, end):
+        slot = slots[index]
+        if not (cast(core, components[index], &casting) and is_bare(core, slot)):
+            return index
+        pour(core, slot, &casting)
+    return end
+
+
+cdef bint is_bare(Core core, int64_t slot) noexcept:
+    if not (0 <= slot < core.store.entities.rows.count and entity_at(&core.store.entities.rows, slot).alive):
+        return False
+    for table in core.store.tables:
+        if find_row(&(<Region>table).rows, slot):
+            return False
+    return True
 
 
 cpdef int destroy(Core core, uint32_t slot) except -1:
@@ -363,9 +414,7 @@ cdef inline void put_bytes(uint8_t* row, Cell cell, const uint8_t* value) noexce
 cdef int approve_cell(Core core, Component component, uint32_t found, Cell cell, const uint8_t* value) except -1:
     """Applies the checks that span several fields to the row as it would be."""
     leave_tiles_alone(core, component, found, cell)
-    if component.many and component.codec.variant is not None and cell.variants == ~0ULL:
-        return 0  # A shape's checks read only its own fields.
-    if cell.effects & ~UNCHECKED or (component.find_problem is not None and not component.codec.effects):
+    if needs_approval(component, cell):
         row = PyBytes_FromStringAndSize(<char*>row_data(component, found), component.rows.row_size)
         put_bytes(<uint8_t*>PyBytes_AS_STRING(row), cell, value)
         component.approve(core, row)

@@ -2,10 +2,9 @@
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.list cimport PyList_GET_ITEM
-from cpython.object cimport PyObject
+from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
-from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE, PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -15,14 +14,11 @@ from sparklight._state.memory cimport sort_keys
 from sparklight._state.region cimport RowHeader, Rows, component_of, find_row, row_at
 from sparklight._state.store cimport SLOT_BITS, entity_at, id_of, slot_of
 from sparklight._state.values cimport to_integer, to_list, to_number
-from sparklight.world._views cimport Binding, Entity, View, binding_of, entity_in, view_of
+from sparklight.world._views cimport Binding, Entity, View, binding_of, entity_in, is_spare, point_at, view_of
 
 from sparklight._state.problems import Invalid, shown
 from sparklight.errors import SparklightError
 
-
-cdef extern from "Python.h":
-    Py_ssize_t Py_REFCNT(PyObject* item)
 
 cdef object MOST_SHARES = 1_000_000
 cdef uint32_t GOLDEN_FRACTION = 0x9E3779B9U  # Of 2^32. Its multiples spread more evenly than any other's.
@@ -79,8 +75,8 @@ cdef class Query:
     cdef list bindings
     cdef bytes noted  # Ids, of which those from `place` to `count` are still to come.
     cdef Py_ssize_t place, count
-    cdef list handed_out  # The items of the last two rows. A loop still holds one row when it asks for the next.
-    cdef Py_ssize_t older  # Where in it the row before last begins.
+    cdef tuple newer, older  # The last two rows. A loop still holds the items of one when it asks for the next.
+    cdef bint can_reuse_rows  # A tuple may remember its hash, so only one that can have none may change.
 
     def __cinit__(self, Core core not None, tuple keys):
         cdef Component component, rarest = None
@@ -94,6 +90,7 @@ cdef class Query:
                 raise SparklightError("E_BAD_VALUE", f"{component.name} is a resource; use world.resource()")
             if rarest is None or component.rows.count < rarest.rows.count:
                 rarest = component
+            self.can_reuse_rows |= (<Binding>binding).view_class.__hash__ is None
         guard(core)
         self.noted = all_slots(core) if rarest is None else owners_of(rarest)
         cdef uint64_t* ids = words(self.noted)
@@ -134,60 +131,51 @@ cdef class Query:
         return self.remainder().count
 
     def __next__(self):
-        cdef Py_ssize_t i, width = len(self.bindings) + 1
-        if self.handed_out is None:
-            self.handed_out = [None] * (2 * width)
         guard(self.core)
-        while self.place < self.count and not self.matches(self.slot_at(self.place)):
+        cdef int64_t slot
+        while self.place < self.count:
+            slot = self.slot_at(self.place)
             self.place += 1
-        if self.place == self.count:
-            raise StopIteration
-        cdef uint32_t slot = self.slot_at(self.place)
-        self.place += 1
-        self.older = width - self.older
-        entity = self.entity_for(self.older, slot)
+            self.newer, self.older = self.older, self.newer
+            if slot >= 0 and self.can_reuse_rows and renew(<PyObject*>self.newer, slot):
+                return self.newer
+            if self.matches(slot):
+                row = self.newer = self.new_row(slot)
+                return row
+        raise StopIteration
+
+    cdef tuple new_row(self, uint32_t slot):
+        """It takes over those items of the row before last that are spare."""
+        cdef Py_ssize_t i, width = len(self.bindings) + 1
+        cdef tuple old = self.newer if self.newer is not None and is_spare(<PyObject*>self.newer) else None
+        cdef uint64_t entity_id = id_of(&self.core.store.entities.rows, slot)
+        if old is not None and is_spare(PyTuple_GET_ITEM(old, 0)):
+            entity = old[0]
+            point_at(<Entity>entity, slot)
+        else:
+            entity = entity_in(self.core, slot)
         row = PyTuple_New(width)
         put(row, 0, entity)
         for i in range(1, width):
-            put(row, i, self.view_for(self.older + i, <Binding>self.bindings[i - 1], entity.id))
+            put(row, i, self.view_for(<Binding>self.bindings[i - 1], entity_id,
+                                      NULL if old is None else PyTuple_GET_ITEM(old, i)))
         return row
 
-    cdef inline bint is_spare(self, Py_ssize_t index) noexcept:
-        """Whether nothing else has kept an item. As in `zip`, it can then serve again."""
-        return Py_REFCNT(PyList_GET_ITEM(self.handed_out, index)) == 1
-
-    cdef inline Entity entity_for(self, Py_ssize_t index, uint32_t slot):
-        cdef Entity entity
-        if not self.is_spare(index):
-            self.handed_out[index] = entity = entity_in(self.core, slot)
-            return entity
-        entity = <Entity>self.handed_out[index]
-        entity.id, entity.texts = id_of(&self.core.store.entities.rows, slot), self.core.store.heap.texts
-        entity.name_handle = entity_at(&self.core.store.entities.rows, slot).name
-        if Py_REFCNT(<PyObject*>entity.last_view) == 1:
-            (<View>entity.last_view).entity_id = entity.id
-        else:
-            entity.last_view = None
-        return entity
-
-    cdef inline object view_for(self, Py_ssize_t index, Binding binding, uint64_t entity_id):
+    cdef inline object view_for(self, Binding binding, uint64_t entity_id, PyObject* old):
         cdef uint32_t found = find_row(binding.component.rows, slot_in(entity_id))
         if not found:  # Making an earlier item ran a finalizer.
             return None
-        if is_in_list(binding.component, found):
+        if old == NULL or not is_spare_view(old) or is_in_list(binding.component, found):
             return view_of(self.core, binding, entity_id, found)
-        if self.is_spare(index):
-            view = self.handed_out[index]
-            (<View>view).entity_id = entity_id
-        else:
-            self.handed_out[index] = view = view_of(self.core, binding, entity_id, found)
-        return view
+        (<View>old).entity_id = entity_id
+        return <View>old
 
     cdef Query remainder(self):
         """A query of its own for the entities that this one has yet to visit."""
         guard(self.core)
         cdef Query rest = Query.__new__(Query, self.core, None)
         rest.bindings, rest.noted = self.bindings, PyBytes_FromStringAndSize(NULL, 8 * (self.count - self.place))
+        rest.can_reuse_rows = self.can_reuse_rows
         cdef Rows entities = self.core.store.entities.rows
         cdef const uint64_t* noted = words(self.noted)
         cdef uint64_t* ids = words(rest.noted)
@@ -276,6 +264,31 @@ cdef class Query:
             for i in range(self.count):
                 words(self.noted)[i], words(measures)[i] = old_ids[<uint32_t>keys[i]], old_measures[<uint32_t>keys[i]]
         return 0
+
+
+cdef inline bint is_spare_view(PyObject* item) noexcept:
+    """A live list is no view."""
+    return is_spare(item) and Py_TYPE(<object>item).tp_base == <PyTypeObject*>View
+
+
+cdef inline bint renew(PyObject* row, uint32_t slot) noexcept:
+    """Makes an old row that of another entity, if that one matches and nobody could tell."""
+    cdef Py_ssize_t i
+    cdef PyObject* view
+    cdef uint32_t found
+    if row == <PyObject*>None or not is_spare(row) or not is_spare(PyTuple_GET_ITEM(<object>row, 0)):
+        return False
+    cdef PyObject* entity = PyTuple_GET_ITEM(<object>row, 0)
+    point_at(<Entity>entity, slot)
+    for i in range(1, PyTuple_GET_SIZE(<object>row)):
+        view = PyTuple_GET_ITEM(<object>row, i)
+        if not is_spare_view(view):
+            return False
+        found = find_row((<View>view).component.rows, slot)
+        if not found or is_in_list((<View>view).component, found):
+            return False
+        (<View>view).entity_id = (<Entity>entity).id
+    return True
 
 
 cdef inline uint32_t share_of(uint32_t slot, uint32_t shares, uint64_t inverse) noexcept:

@@ -7,10 +7,11 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from sparklight._core cimport Core, hold, let_go
-from sparklight._state.cells cimport CELL_WORDS, KIND_JSON, Cell, parse_id
+from sparklight._core cimport guard, hold, let_go
+from sparklight._state.cells cimport CELL_WORDS, KIND_F32, KIND_JSON, Cell, parse_id
 from sparklight._state.codec cimport has_value
 from sparklight._state.component cimport Component, is_in_list, row_data, row_number
+from sparklight._state.floats cimport shortest_each
 from sparklight._state.keyed cimport Keyed
 from sparklight._state.keymap cimport map_get
 from sparklight._state.store cimport handle_of, slot_of
@@ -23,6 +24,7 @@ from sparklight._state.problems import Invalid
 
 cdef enum:
     MOST_ROUTES = 1 << 15
+    MOST_FLOATS = 4
 
 
 @cython.final
@@ -81,25 +83,37 @@ cdef inline uint32_t follow(Core core, Route route, uint32_t* slot) noexcept:
     return found if has_value(route.component.codec, route.cell, row_data(route.component, found)) else 0
 
 
-def get(Core core not None, path, general):
+cpdef object get(Core core, path, general):
     """The value at the path, or else `general(core, path)`."""
     cdef Route route = route_of(core, path)
-    cdef uint32_t slot, found
+    cdef uint32_t slot, found = 0
     cdef const uint8_t* source
+    guard(core)
+    if route is not None and route.resources is None:
+        found = follow(core, route, &slot)
+    if found:
+        source = row_data(route.component, found) + route.cell.offset + max(route.element, 0) * route.cell.width
+        if route.cell.kind == KIND_F32 and route.cell.count <= MOST_FLOATS:
+            return read_floats(<const float*>source, route.cell.count if route.element < 0 else 1)
     hold(core)
     try:
-        if route is not None and route.resources is not None:
-            source = <const uint8_t*>route.resources.find(route.name)
-            return json_value(core.store.text((<const uint64_t*>source)[1])) if source else general(core, path)
-        found = follow(core, route, &slot) if route is not None else 0
-        if not found:
-            return general(core, path)
-        source = row_data(route.component, found) + route.cell.offset
-        if route.element < 0:
-            return route.cell.read(core, source)
-        return route.cell.read_element(core, source + route.element * route.cell.width)
+        if found:
+            return route.cell.read(core, source) if route.element < 0 else route.cell.read_element(core, source)
+        is_resource = route is not None and route.resources is not None
+        source = <const uint8_t*>route.resources.find(route.name) if is_resource else NULL
+        return json_value(core.store.text((<const uint64_t*>source)[1])) if source else general(core, path)
     finally:
         let_go(core)
+
+
+cdef inline object read_floats(const float* source, int count):
+    cdef double[MOST_FLOATS] parts
+    shortest_each(source, parts, count)
+    if count == 1:
+        return parts[0]
+    if count == 2:
+        return [parts[0], parts[1]]
+    return [parts[0], parts[1], parts[2]] if count == 3 else [parts[0], parts[1], parts[2], parts[3]]
 
 
 def put(Core core not None, path, value, general):

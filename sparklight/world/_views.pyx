@@ -1,11 +1,9 @@
 """Entities, and live views of their components. Neither holds state: each use finds its row anew."""
 
 cimport cython
-from cpython.object cimport PyObject
 
-from sparklight._core cimport guard, hold, let_go
+from sparklight._core cimport hold, let_go
 from sparklight._state.component cimport is_in_list, row_number
-from sparklight._state.store cimport slot_of
 from sparklight.world._edits cimport path_of, spawn
 
 from sparklight._state.problems import Invalid, shown
@@ -80,19 +78,14 @@ cdef class Entity(Reference):
 
     def __getitem__(self, key):
         cdef uint32_t slot = self.slot(), found
-        if key is self.last_key and self.last_view is not None:
-            found = row_number((<View>self.last_view).component, slot, 0)
-            if found and not is_in_list((<View>self.last_view).component, found):
-                return self.last_view
-        cdef Binding binding = component_binding(self, key)
-        found = row_number(binding.component, self.slot(), 0)
-        if not found:
-            message = f"{shown(self.core.label(self.id))} has no {binding.component.name}"
-            raise SparklightError("E_PATH_NOT_FOUND", message, path_of(self.core, binding.component, slot))
-        view = view_of(self.core, binding, self.id, found)
-        if isinstance(view, View):
-            self.last_key, self.last_view = key, view
-        return view
+        cdef PyObject* view = <PyObject*>self.first_view
+        while view != <PyObject*>None:
+            if (<View>view).key is key:
+                found = find_row((<View>view).component.rows, slot)
+                if found and not is_in_list((<View>view).component, found):
+                    return <View>view
+            view = <PyObject*>(<View>view).next_view
+        return look_up(self, key)
 
     def get(self, key):
         """The component's view, or None if the entity has none or is gone."""
@@ -144,7 +137,7 @@ def move_copied_entities(Core original not None, Core copy not None, dict memo n
     """Gives `copy` the entities of `original` that the same `copy.deepcopy` has met, or will meet."""
     memo[id(original)] = copy
     for entity in memo.pop((Entity, id(original)), ()):
-        (<Entity?>entity).core = copy
+        (<Entity?>entity).core, (<Entity>entity).first_view = copy, None
 
 
 def unpickled_entity(Core core not None, uint64_t entity_id, str name):
@@ -164,6 +157,25 @@ cdef inline Binding component_binding(Entity entity, key):
     if binding.component.is_single:
         raise SparklightError("E_BAD_VALUE", f"{binding.component.name} is a resource; use world.resource()")
     return binding
+
+
+cdef object look_up(Entity entity, key):
+    """`entity[key]`, for a key that is not in its chain of views."""
+    cdef Binding binding = component_binding(entity, key)
+    cdef uint32_t slot = entity.slot(), found = row_number(binding.component, slot, 0)
+    if not found:
+        message = f"{shown(entity.core.label(entity.id))} has no {binding.component.name}"
+        raise SparklightError("E_PATH_NOT_FOUND", message, path_of(entity.core, binding.component, slot))
+    if is_in_list(binding.component, found):
+        return view_of(entity.core, binding, entity.id, found)
+    cdef View view = entity.first_view
+    while view is not None and not (view.component is binding.component and type(view) is binding.view_class):
+        view = view.next_view
+    if view is None:
+        view = new_view(binding.view_class, entity.core, binding.component, entity.id)
+        view.next_view, entity.first_view = entity.first_view, view
+    view.key = key
+    return view
 
 
 cdef int rewrite(Core core, Entity entity, Component component, value) except -1:

@@ -4,12 +4,13 @@ One class serves both dimensions, with a declaration for each.
 """
 
 from collections.abc import Sized
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from sparklight._state.counterparts import unknown_field
 from sparklight._state.fields import Access, Field, Kind, Layout, Rule
 from sparklight._state.problems import Invalid
 from sparklight._state.quaternions import Quat
+from sparklight._state.values import Keywords
 from sparklight._state.vectors import Vec2, Vec3
 from sparklight.world.declarations import Declaration
 from sparklight.world.dimensions import DIMENSIONS
@@ -53,20 +54,17 @@ def class_of(field: Field) -> type[Vec2 | Vec3 | Quat] | None:
     return Quat if field.rule is Rule.QUATERNION else _VECTORS.get(field.count)
 
 
-class BuiltIn:
+class BuiltIn(Keywords):
     """A component that no entity has yet. It holds only the fields that it was given; a world checks their values."""
 
-    __slots__ = ("_given",)
+    __slots__ = ()
     __sparklight__: ClassVar[BuiltInDeclaration]
     _declarations: ClassVar[tuple[BuiltInDeclaration, ...]]  # The 2D one is first. A view's class has only its own.
     _keys: ClassVar[dict[str, None]]
 
-    def __init__(self, **fields: Any) -> None:
-        for key in fields:
-            if key not in self._keys:
-                cause = unknown_field(self.__sparklight__.layout, key, self._keys)
-                raise Invalid(f"{type(self).__name__}: {cause}").error()
-        self._given = fields
+    def _refuse(self, key: str) -> NoReturn:
+        cause = unknown_field(self.__sparklight__.layout, key, self._keys)
+        raise Invalid(f"{type(self).__name__}: {cause}").error()
 
     def _given_fields(self) -> dict[str, Any]:
         return self._given

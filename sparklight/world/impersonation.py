@@ -5,9 +5,8 @@ import types
 from collections.abc import Mapping
 from typing import Any
 
-_NOT_BORROWED = frozenset(
-    {"__dict__", "__weakref__", "__slots__", "__new__", "__init__", "__init_subclass__", "__del__", "_given_fields"}
-)
+_NOT_BORROWED = {"__dict__", "__weakref__", "__slots__", "__new__", "__init__", "__init_subclass__", "__del__"}
+_NOT_BORROWED |= {"_given", "_given_fields"}
 
 
 def impersonate(cls: type, base: type, fields: Mapping[str, Any], **overrides: Any) -> type:

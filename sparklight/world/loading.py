@@ -19,7 +19,7 @@ from sparklight.jsonfile import pointer
 from sparklight.world import resources, settings
 from sparklight.world.dimensions import CAMERA_REGION, SETTING_KEYS
 from sparklight.world.layouts import BACKDROP, BANKED_TIME, LEVEL
-from sparklight.world.population import Population
+from sparklight.world.population import Blame, Population
 from sparklight.world.scene import ENTITY_KEYS, Scene
 
 _ENTITY_KEYS = frozenset(ENTITY_KEYS)
@@ -102,21 +102,25 @@ def load(core: Core, scene: Scene, label: str | None, stand_ins: Collection[str]
 def _add_entities(population: Population, scene: Scene) -> None:
     add_instance = None
     for file, entries in scene.entities:
-        for index, given in enumerate(entries):
-            blame = partial(_blame_entry, file, index)
+        index, blame = -1, partial(_blame_entry, file)
+        while (index := index + 1 + population.add_run(entries, index + 1, _ENTITY_KEYS, blame)) < len(entries):
             try:
-                entry = to_dict(given)
+                entry = to_dict(entries[index])
             except Invalid as bad:
-                population.refuse(list(map(blame, bad.problems)))
+                population.refuse([blame(index, problem) for problem in bad.problems])
                 continue
             if "prefab" in entry:
                 add_instance = add_instance or named("prefabs.instances:instance_adder")(population, scene)
                 add_instance(entry, file, index)
-                continue
-            name = entry.get("name")
-            if not _ENTITY_KEYS.issuperset(entry):
-                population.refuse(list(map(blame, unknown_keys(population.core, entry, ENTITY_KEYS))), name)
-            population.give(population.create(name, blame), entry.get("components", ()), name, blame)
+            else:
+                _add_entity(population, entry, partial(blame, index))
+
+
+def _add_entity(population: Population, entry: dict[str, Any], blame: Blame) -> None:
+    name = entry.get("name")
+    if not _ENTITY_KEYS.issuperset(entry):
+        population.refuse(list(map(blame, unknown_keys(population.core, entry, ENTITY_KEYS))), name)
+    population.give(population.create(name, blame), entry.get("components", ()), name, blame)
 
 
 def _blame_entry(file: str | None, index: int, problem: Problem) -> Problem:

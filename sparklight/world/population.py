@@ -1,12 +1,13 @@
 """Makes many entities that may refer to one another, and lists every value that does not fit."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from sparklight._core import Core
 from sparklight._state.problems import Invalid, Problem
 from sparklight.world import parents
-from sparklight.world._edits import commit, create, stage
+from sparklight.world._edits import commit, create, create_run, fill_run, stage
 
 Blame = Callable[[Problem], Problem]
 """Gives a problem with an entity its file, and its whole path there."""
@@ -20,6 +21,22 @@ class _Entry(NamedTuple):
     blame: Blame
 
 
+class _Run(NamedTuple):
+    """Entities that follow one another in a list of a scene's, from `start` on."""
+
+    number: int
+    slots: list[int]
+    components: list[Any]
+    entries: Sequence[Any]
+    start: int
+    blame: Callable[[int, Problem], Problem]  # It also takes the index in the list.
+
+    def entry(self, place: int) -> _Entry:
+        index = self.start + place
+        name, blame = self.entries[index].get("name"), partial(self.blame, index)
+        return _Entry(self.number + place, self.slots[place], self.components[place], name, blame)
+
+
 class Population:
     """Every entity exists before any gets its components, so references may point forward.
 
@@ -28,7 +45,8 @@ class Population:
 
     def __init__(self, core: Core, stand_ins: Collection[str] = (), make: Callable[[Core, Any], int] = create) -> None:
         self.core, self._stand_ins, self._make = core, set(stand_ins), make
-        self._entries: list[_Entry] = []
+        self._entries: list[_Entry | _Run] = []
+        self._count = 0
         self._problems: list[tuple[int, Problem, Any]] = []
         self._refused: set[int] = set()
 
@@ -44,10 +62,21 @@ class Population:
             return -1
 
     def give(self, slot: int, components: Any, name: Any, blame: Blame) -> None:
-        self._entries.append(tuple.__new__(_Entry, (len(self._entries), slot, components, name, blame)))
+        self._entries.append(tuple.__new__(_Entry, (self._count, slot, components, name, blame)))
+        self._count += 1
+
+    def add_run(
+        self, entries: Sequence[Any], start: int, keys: frozenset[str], blame: Callable[[int, Problem], Problem]
+    ) -> int:
+        """`create` and `give` for a scene's entities, until one is wrong or has other keys. Returns how many."""
+        slots, components = ([], []) if self._stand_ins else create_run(self.core, entries, start, keys)
+        if slots:
+            self._entries.append(_Run(self._count, slots, components, entries, start, blame))
+            self._count += len(slots)
+        return len(slots)
 
     def refuse(self, problems: list[Problem], name: Any = None) -> None:
-        self._problems += [(len(self._entries), problem, name) for problem in problems]
+        self._problems += [(self._count, problem, name) for problem in problems]
 
     def fill(self) -> list[Problem]:
         """Gives each entity its components. If there are problems, only some have them."""
@@ -56,7 +85,7 @@ class Population:
         has_parents = core.components[core.parent.name] is core.parent  # A script may shadow it.
         parent_keys = (core.parent.name, core.program.built_in[core.parent.name].cls)
         waiting_keys = {joint_name, "Vehicle", *parent_keys}
-        for entry in self._entries:
+        for entry in self._fill_ordinary():
             components = entry.components
             if type(components) is dict and waiting_keys.isdisjoint(components):
                 self._fill(entry)
@@ -77,6 +106,16 @@ class Population:
         for joint in joints:
             self._fill(joint)
         return self._listed_problems() if self._problems else []
+
+    def _fill_ordinary(self) -> Iterator[_Entry]:
+        """Fills those that the short cut can, and yields each of the others in its turn."""
+        for each in self._entries:
+            if isinstance(each, _Run):
+                place = -1
+                while (place := fill_run(self.core, each.slots, each.components, place + 1)) < len(each.slots):
+                    yield each.entry(place)
+            elif not fill_run(self.core, [each.slot], [each.components], 0):
+                yield each
 
     def _fill_children(self, children: list[tuple[_Entry, int]]) -> None:
         made = {entry.slot: entry for entry, _ in children if entry.slot >= 0}

@@ -7,7 +7,7 @@ import copyreg
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar, overload
 
 from sparklight._core import Core
 from sparklight._dmath.float_mode import DefaultFloatMode
@@ -29,6 +29,7 @@ from sparklight.world import (
     stepping,
 )
 from sparklight.world._events import Event
+from sparklight.world._lookups import Lookups
 from sparklight.world._query import Query
 from sparklight.world._random import Streams
 from sparklight.world._views import Entity
@@ -55,9 +56,10 @@ _C = TypeVar("_C")
 _D = TypeVar("_D")
 
 
-class World(PhysicsMethods, GameMethods):
+class World(Lookups, PhysicsMethods, GameMethods):
     """A game's whole state, and the means to step, read, edit and copy it. Worlds share no state."""
 
+    __slots__ = ("_core",)  # Every method reads it, and a slot is the quickest place.
     random: Streams
     _core: Core
     _source: Start
@@ -117,6 +119,7 @@ class World(PhysicsMethods, GameMethods):
 
     def _attach(self, core: Core) -> Core:
         self._core, self.random = core, Streams(core)
+        self._look_into(core)
         return core
 
     def __repr__(self) -> str:
@@ -210,10 +213,6 @@ class World(PhysicsMethods, GameMethods):
 
     # Paths
 
-    def get(self, path: str) -> Any:
-        """A copy of the JSON value at a path, with defaults filled in."""
-        return _routes.get(self._core, path, paths.get)
-
     def set(self, path: str, value: Any) -> None:
         """Replaces the value at a path. Like every edit, it applies whole or not at all."""
         core = self._core
@@ -252,10 +251,6 @@ class World(PhysicsMethods, GameMethods):
         return core.edit("spawn", (name, named(components)), _views.spawn_entity, core, name, components)
 
     # Typed access
-
-    def entity(self, name: str | Entity) -> Entity:
-        """The living entity with this name, or `"#id"`."""
-        return _views.find_entity(self._core, name)
 
     def __contains__(self, name: str | Entity) -> bool:
         """Whether `entity` would find it."""
@@ -377,6 +372,9 @@ class World(PhysicsMethods, GameMethods):
         _views.move_copied_entities(self._core, core, memo)
         twin.__setstate__({name: _copied(name, value, memo) for name, value in self.__getstate__().items()})
         return twin
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        return super().__reduce_ex__(2)  # The older protocols would try to pickle the compiled base.
 
     def __getstate__(self) -> dict[str, Any]:
         """The attributes, a subclass's too, less those that are made again from the core."""

@@ -1,0 +1,73 @@
+"""The two methods of World that lead to a value. Each does less work than a call of a Python function would add."""
+
+cimport cython
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t, uint32_t
+
+from sparklight._core cimport Core, guard
+from sparklight._state.store cimport entity_at, slot_of
+from sparklight.world._routes cimport get
+from sparklight.world._views cimport Entity, entity_in, is_spare, point_at
+
+from sparklight.world import paths
+
+
+cdef enum:
+    PLACES = 64
+
+cdef object general_get = paths.get
+
+
+@cython.always_allow_keywords(True)
+cdef class Lookups:
+    cdef Core core
+    cdef list names, entities  # What `entity` was last asked, and gave, in the place that follows from the name's hash.
+    cdef dict texts  # The heap that those entities hold on to.
+
+    def _look_into(self, Core core not None):
+        self.core, self.texts = core, None
+
+    def get(self, path):
+        """get($self, /, path)\n--\n\nA copy of the JSON value at a path, with defaults filled in."""
+        return get(core_of(self), path, general_get)
+
+    def entity(self, name):
+        """entity($self, /, name)\n--\n\nThe living entity with this name, or `"#id"`."""
+        cdef Core core = core_of(self)
+        if type(name) is not str:
+            return entity_in(core, core.slot(name))
+        guard(core)
+        if self.texts is not core.store.heap.texts:
+            self.names, self.entities, self.texts = [None] * PLACES, [None] * PLACES, core.store.heap.texts
+        cdef size_t place = <size_t>hash(name) % PLACES
+        if PyList_GET_ITEM(self.names, place) == <PyObject*>name:
+            if is_unchanged(<Entity>PyList_GET_ITEM(self.entities, place)):
+                return self.entities[place]
+        return find_anew(self, core, name, place)
+
+
+cdef inline Core core_of(Lookups world):
+    if world.core is None:
+        raise AttributeError("this World has no state yet: call World.__init__ first")
+    return world.core
+
+
+cdef inline bint is_unchanged(Entity entity) noexcept:
+    """After a restore, an entity of another name can come to have its id."""
+    cdef int64_t slot = slot_of(&entity.core.store.entities.rows, entity.id)
+    return slot >= 0 and entity_at(&entity.core.store.entities.rows, slot).name == entity.name_handle
+
+
+cdef Entity find_anew(Lookups world, Core core, str name, size_t place):
+    cdef uint32_t slot = core.slot(name)
+    cdef PyObject* kept = PyList_GET_ITEM(world.entities, place)
+    cdef Entity entity
+    if kept != <PyObject*>None and is_spare(kept):
+        entity = <Entity>kept
+        point_at(entity, slot)
+    else:
+        entity = entity_in(core, slot)
+    # Which entity another spelling of a name stands for can change with the rest.
+    world.entities[place], world.names[place] = entity, name if name.isascii() else None
+    return entity

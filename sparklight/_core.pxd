@@ -73,14 +73,8 @@ cdef class Core(Context):
     cpdef int settle(self) except -1
     cdef list copied(self, tuple arguments)
     cdef int note(self, str command, list arguments) except -1
-    cdef int run_frames(self, world, uint64_t count, uint8_t* hashes) except -1
     cdef int refuse_other_thread(self) except -1
-    cdef int run_frame(self, world) except -1
     cdef int end_plain_frame(self) except -1 nogil
-    cdef void tick(self, bint was_paused) noexcept nogil
-    cdef int run_stages(self, bint before_systems, bint paused) except -1
-    cdef int take_turn(self, Turn turn, world, bint runs) except -1
-    cdef int drop_delivered_events(self, bint was_paused) except -1
 
 
 cdef uint32_t first_event_of(Core core, uint64_t frame) noexcept nogil

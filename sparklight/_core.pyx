@@ -1,15 +1,13 @@
-"""The compiled world: it owns the state, keeps it to one thread at a time, and runs a step."""
+"""The compiled world: it owns the state, keeps it to one thread at a time, and notes its edits."""
 
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.exc cimport PyErr_CheckSignals
-from libc.string cimport memcpy
+from cpython.buffer cimport PyBuffer_Release
 
-from sparklight._profiler cimport Profiler, begin_frame
+from sparklight._profiler cimport Profiler
 from sparklight._state.codec cimport Codec
 from sparklight._state.keyed cimport ActionRow, drop_rows
-from sparklight._state.region cimport edit_row, row_at, set_count
-from sparklight._state.store cimport EventRow, Store, handle_of, id_of
-from sparklight._state.values cimport to_integer, to_text
+from sparklight._state.region cimport edit_row, set_count
+from sparklight._state.store cimport Store, handle_of, id_of
+from sparklight._state.values cimport to_text
 
 from sparklight._state.fields import Kind, Layout, hidden
 from sparklight._state.journal import Unrecordable
@@ -18,56 +16,15 @@ from sparklight._state.problems import Invalid, shown
 from sparklight._state.values import to_action
 from sparklight.errors import SparklightError
 
-# How many events wait for the systems that a pause holds back. Later ones reach only the systems that run.
-MOST_WAITING_EVENTS = 65_536
-
-cdef uint32_t most_waiting_events = MOST_WAITING_EVENTS
-cdef object MOST_FRAMES = 2**62
 cdef Codec CLOCK_CODEC = Codec(CLOCK), NEXT_LEVEL_CODEC = Codec(NEXT_LEVEL)
 
 assert CLOCK.row_size == sizeof(ClockRow) and ACTIONS.row_size == sizeof(ActionRow)
 
-
-cdef class Turn:
-    """A system, with its options as C values."""
-
-    def __init__(self, system, uint32_t index):
-        self.system, self.function, self.index = system, system.function, index
-        self.name_hash, self.every = handle_of(system.name), system.every
-        self.on_start, self.after_physics = system.on_start, system.after_physics
-        self.while_paused = system.while_paused
-
-
-cdef class Stage:
-    """A feature's part of a frame."""
-
-    def __init__(self, function, list regions not None, bint before_systems, bint while_paused):
-        assert all([isinstance(each, Region) for each in regions])
-        self.function, self.regions = function, regions
-        self.before_systems, self.while_paused = before_systems, while_paused
-
-
-cdef bint any_has_rows(list regions) noexcept:
-    for region in regions:
-        if (<Region>region).rows.count:
-            return True
-    return False
+include "_frames.pxi"
 
 
 cdef inline ClockRow* edit_clock(Core core) noexcept nogil:
     return <ClockRow*>edit_row(&core.clock_region.rows, 0)
-
-
-cdef uint32_t first_event_of(Core core, uint64_t frame) noexcept nogil:
-    """The first row of an event of this frame or a later one."""
-    cdef uint32_t low = 0, high = core.store.events.rows.count, middle
-    while low < high:
-        middle = (low + high) // 2
-        if (<EventRow*>row_at(&core.store.events.rows, middle)).frame < frame:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 cdef object quotient(double dividend, double divisor):
@@ -341,75 +298,12 @@ cdef class Core(Context):
             self.refuse_inside_step("step")
             hold(self)
             try:
-                self.run_frames(world, count, <uint8_t*>buffer.buf if hashes is not None else NULL)
+                run_frames(self, world, count, <uint8_t*>buffer.buf if hashes is not None else NULL)
             finally:
                 let_go(self)
         finally:
             if hashes is not None:
                 PyBuffer_Release(&buffer)
-
-    cdef int run_frames(self, world, uint64_t count, uint8_t* hashes) except -1:
-        cdef uint64_t done, digest
-        cdef bint is_timed
-        if self.journal.unsettled:
-            self.settle()
-        for done in range(count):
-            if done:
-                PyErr_CheckSignals()
-                if self.is_interrupted:
-                    break
-            is_timed, self.is_stepping = begin_frame(<Profiler>self.profiler), True
-            try:
-                self.run_frame(world)
-            except BaseException as error:
-                self.is_stepping = False
-                # The same half step follows from a game's own error, but not from Ctrl-C.
-                self.note("failed_step", [error.message] if isinstance(error, SparklightError) else None)
-                raise
-            finally:
-                self.is_stepping = False
-                if is_timed:
-                    (<Profiler>self.profiler).stop()
-            if hashes != NULL or self.journal.listener is not None:
-                self.flush()
-                digest = self.store.digest()
-                if hashes != NULL:
-                    memcpy(hashes + 8 * done, &digest, 8)
-                if self.journal.listener is not None:
-                    self.journal.listener.stepped(digest)
-        return 0
-
-    cdef int run_frame(self, world) except -1:
-        cdef uint64_t frame = clock_of(self).frame
-        cdef bint paused = clock_of(self).paused, is_first = not clock_of(self).has_started
-        cdef Turn turn
-        self.run_stages(True, paused)
-        for turn in self.turns:
-            if turn.on_start:
-                self.take_turn(turn, world, is_first)
-        edit_clock(self).has_started = True
-        for turn in self.turns:
-            if not turn.on_start and not turn.after_physics and (turn.while_paused or not paused):
-                self.take_turn(turn, world, frame % turn.every == 0)
-        if not paused:
-            broken = self.step_physics(frame)
-            if broken:
-                self.program.break_joints(self, broken)
-            if self.watcher is not None:
-                self.watcher(None)
-        for turn in self.turns:
-            if not turn.on_start and turn.after_physics and (turn.while_paused or not paused):
-                self.take_turn(turn, world, frame % turn.every == 0)
-        self.run_stages(False, paused)
-        if self.next_level.rows.count:
-            self.program.enter_next_level(self)
-
-        self.actions.end_step()
-        self.drop_delivered_events(paused)
-        self.tick(paused)
-        if self.store.heap.weight > self.store.heap.allowance:
-            self.store.tidy()
-        return 0
 
     def need_for_python(self):
         """Why a frame would be more than physics and then `end_plain_frame`, or None."""
@@ -429,80 +323,5 @@ cdef class Core(Context):
         self.actions.end_step()
         drop_rows(self.store.events, 0, first_event_of(self, clock_of(self).frame))
         edit_clock(self).events_before_pause = self.store.events.rows.count
-        self.tick(False)
+        tick(self, False)
         return 0
-
-    cdef void tick(self, bint was_paused) noexcept nogil:
-        edit_clock(self).unpaused_frames += not was_paused
-        edit_clock(self).frame += 1
-        self.store.sink.frame = clock_of(self).frame
-
-    cdef int run_stages(self, bint before_systems, bint paused) except -1:
-        cdef Stage stage
-        for each in self.stages:
-            stage = <Stage>each
-            if stage.before_systems == before_systems and (stage.while_paused or not paused):
-                if any_has_rows(stage.regions):
-                    stage.function(self)
-        return 0
-
-    cdef int take_turn(self, Turn turn, world, bint runs) except -1:
-        cdef uint32_t* cursors = <uint32_t*>self.cursors.rows.data
-        self.first_event, self.end_event = cursors[turn.index], self.store.events.rows.count
-        if self.first_event != self.end_event:
-            (<uint32_t*>edit_row(&self.cursors.rows, 0))[turn.index] = self.end_event
-        if not runs:
-            return 0
-        self.turn = turn
-        try:
-            turn.function(world)
-        except (Exception, SystemExit) as error:
-            raise turn.system.failure(error) from error
-        finally:
-            self.turn = self.streams = None
-            enter_float_mode()  # The system may have loaded a library that changes it.
-        if self.watcher is not None:
-            self.watcher(turn.system.name)
-        return 0
-
-    cdef int drop_delivered_events(self, bint was_paused) except -1:
-        """Keeps this step's events, and those that a system has yet to see."""
-        cdef uint32_t count = self.store.events.rows.count, start = 0, end, seen_by_running
-        cdef uint32_t* cursors = <uint32_t*>self.cursors.rows.data if self.turns else NULL
-        cdef Turn turn
-        if not count:
-            return 0
-        end = seen_by_running = first_event_of(self, clock_of(self).frame)
-        for turn in self.turns:
-            end = min(end, cursors[turn.index])
-            if turn.while_paused or turn.on_start:
-                seen_by_running = min(seen_by_running, cursors[turn.index])
-        if was_paused and end == 0:
-            start, end = max(most_waiting_events, clock_of(self).events_before_pause), seen_by_running
-        if start < end:
-            drop_rows(self.store.events, start, end)
-            for turn in self.turns:
-                if cursors[turn.index] > start:
-                    (<uint32_t*>edit_row(&self.cursors.rows, 0))[turn.index] -= min(end, cursors[turn.index]) - start
-        if not was_paused or not self.store.events.rows.count:
-            edit_clock(self).events_before_pause = self.store.events.rows.count
-        return 0
-
-
-cdef uint64_t frame_count(frames) except? 0:
-    try:
-        return to_integer(frames, 0, MOST_FRAMES)
-    except Invalid:
-        message = f"frames must be a whole number, 0 or more, not {shown(frames)}"
-        raise SparklightError("E_BAD_VALUE", message) from None
-
-
-cdef int open_hashes(hashes, Py_buffer* buffer, uint64_t count) except -1:
-    try:
-        PyObject_GetBuffer(hashes, buffer, PyBUF_WRITABLE | PyBUF_C_CONTIGUOUS)
-    except (TypeError, ValueError, BufferError) as error:
-        raise SparklightError("E_BAD_VALUE", f"hashes must be a writable buffer of uint64: {error}") from None
-    if buffer.itemsize not in (1, 8) or <uint64_t>buffer.len // 8 < count:
-        PyBuffer_Release(buffer)
-        raise SparklightError("E_BAD_VALUE", f"hashes must have room for {count} uint64 values")
-    return 0

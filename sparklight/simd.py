@@ -15,8 +15,7 @@ def _is_built(path: str) -> bool:
     return path == "scalar" or any((kernels / f"lanes_{path}{suffix}").exists() for suffix in EXTENSION_SUFFIXES)
 
 
-def _select(available: tuple[str, ...]) -> str:
-    forced = os.environ.get("SPARKLIGHT_SIMD", "").strip().lower()
+def _select(available: tuple[str, ...], forced: str) -> str:
     if forced and forced not in available:
         message = f'SPARKLIGHT_SIMD is "{forced}", but this build and processor have only {", ".join(available)}'
         raise SparklightError("E_BAD_VALUE", message)
@@ -24,4 +23,7 @@ def _select(available: tuple[str, ...]) -> str:
 
 
 AVAILABLE = tuple(path for path in _SLOWEST_FIRST if can_run(path) and _is_built(path))
-SELECTED = _select(AVAILABLE)
+_FORCED = os.environ.get("SPARKLIGHT_SIMD", "").strip().lower()
+SELECTED = _select(AVAILABLE, _FORCED)
+# Sixteen lanes cost more than eight, and a few bodies cannot fill even those.
+FOR_FEW_BODIES = "avx2" if SELECTED == "avx512" and "avx2" in AVAILABLE and not _FORCED else SELECTED

@@ -77,6 +77,13 @@ def test_any_number_of_threads_gives_the_same_hash(seed, dimensions):
     assert len({final_hash(seed, dimensions, count=500, frames=40, threads=threads) for threads in (1, 2, 5)}) == 1
 
 
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_the_lanes_may_change_from_step_to_step(seed, dimensions):
+    world, dice, paths = start(seed, dimensions), Random(seed), sl.build_info()["simd_available"]
+    changing = hashes(seed, world, 60, lambda: world._core.physics.use_lanes(dice.choice(paths)))
+    assert changing == hashes(seed, start(seed, dimensions), 60)
+
+
 @pytest.mark.parametrize("path", sl.build_info()["simd_available"])
 def test_every_simd_path_gives_the_same_hash(path, dimensions):
     command = [sys.executable, random_worlds.__file__, str(dimensions), *map(str, SEEDS)]

@@ -45,9 +45,9 @@ SANITIZERS = {
 
 def modules_of(sanitizer: Sanitizer, usual: Python) -> list[str]:
     """Leaves out the solvers of the SIMD paths that would not run, since they take longest to compile."""
-    asked = "from sparklight.simd import SELECTED; print(SELECTED)"
-    selected = run([*usual.command, "-c", asked], env=usual.environment).strip()
-    idle = {each for path in {"sse2", "avx2", "avx512", "neon"} - {selected} for each in solvers(path)}
+    asked = "from sparklight import simd; print(simd.SELECTED, simd.FOR_FEW_BODIES)"
+    selected = set(run([*usual.command, "-c", asked], env=usual.environment).split())
+    idle = {each for path in {"sse2", "avx2", "avx512", "neon"} - selected for each in solvers(path)}
     sources = {each for pattern in sanitizer.modules for each in (ROOT / "sparklight").glob(pattern)}
     names = [each.relative_to(ROOT) for each in sorted(sources)]
     found = [name for name in names if any((usual.site / name.parent).glob(f"{name.stem}.*.so"))]

@@ -19,6 +19,7 @@ cdef class Physics:
     cdef Region settings
     cdef Workshop workshop
     cdef uint32_t threads
+    cdef bint keeps_lanes
     cdef double seconds[<int>CLOCK_COUNT]
     cdef public bint is_profiling
 

@@ -49,7 +49,7 @@ from sparklight._physics.common.character.layouts import TOUCHES
 from sparklight._physics.common.layouts import MAX_SUBSTEPS
 from sparklight._physics.layouts import CONTACTS
 from sparklight.errors import SparklightError
-from sparklight.simd import SELECTED
+from sparklight.simd import FOR_FEW_BODIES, SELECTED
 
 from . import layouts
 
@@ -58,6 +58,7 @@ PHASES = ("broad_phase", "narrow_phase", "contacts", "solver", "sweeps", "bodies
 
 cdef enum:
     BODIES_FOR_THREADS = 128  # Fewer awake bodies are stepped sooner than a worker wakes.
+    FEW_BODIES = 16  # A colour of constraints between so many fills at most eight lanes.
 
 
 cdef const Kernels* kernels_for(str path) except NULL:
@@ -65,6 +66,7 @@ cdef const Kernels* kernels_for(str path) except NULL:
 
 
 cdef const Kernels* selected_kernels = kernels_for(SELECTED)
+cdef const Kernels* few_bodies_kernels = kernels_for(FOR_FEW_BODIES)
 cdef const Kernels* scalar_kernels = kernels_for("scalar")
 
 
@@ -250,7 +252,7 @@ cdef class Physics:
             leave_float_mode(mode)
 
     def use_lanes(self, str path):
-        self.space.kernels = kernels_for(path)
+        self.space.kernels, self.keeps_lanes = kernels_for(path), True
 
     def scramble_scratch(self):
         scramble_scratch(&self.space.solver)
@@ -281,6 +283,8 @@ cdef class Physics:
     cdef int advance(self, uint64_t frame) except -1 nogil:
         """A step, for a caller that has set the floating-point mode."""
         cdef Space* space = self.space
+        if not self.keeps_lanes:
+            space.kernels = few_bodies_kernels if space.graph.awake.count <= FEW_BODIES else selected_kernels
         if self.family.rows.count:
             note_carriers(&self.family, space)
         step_space(space, &self.crowd, self.addition, frame, &self.seconds[0] if self.is_profiling else NULL)

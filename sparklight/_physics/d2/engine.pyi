@@ -31,7 +31,7 @@ class Physics:
     def drop_caches(self, margin: float = 1.0) -> None:
         """Rebuilds all that is not state, with the fat boxes' margin scaled. Tests show that no result changes."""
     def use_lanes(self, path: str) -> None:
-        """Takes the kernels of another of `simd.AVAILABLE`. No result changes."""
+        """Keeps to the kernels of one of `simd.AVAILABLE`. No result changes."""
     def scramble_scratch(self) -> None:
         """Fills the solver's scratch memory with garbage, for the same purpose."""
     def manifold_between(self, slot_a: int, slot_b: int) -> list[tuple[dict[str, float], dict[str, float], float]]:

@@ -1,6 +1,6 @@
 """Reads JSON as people save it, and refuses the rest with the file, line, column and cause.
 
-A clean file costs one pass of the standard library's parser and a few byte scans. The slower,
+A clean file costs one pass of the standard library's parser and one scan of its bytes. The slower,
 explaining passes run only on a file that has given cause.
 """
 
@@ -19,6 +19,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 
+from sparklight._jsonscan import Survey
 from sparklight.errors import SparklightError
 
 MAX_BYTES = 256 * 2**20
@@ -29,10 +30,6 @@ _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _COMMENT = rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))"
 _TRAILING_COMMA = rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])"
 _TOKEN = rf"({_STRING})(\s*+:)?|[{{}}]|NaN|-?Infinity|-?\d[\d.eE+-]*"
-
-_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}:')
-_ONE_BRACKET_KIND = bytes.maketrans(b"{}", b"[]")
-_NUMBER_SHAPE = bytes.maketrans(b"123456789E", b"000000000e")
 
 # What the text at a syntax error starts with, and what its author most likely meant.
 _HINTS = (
@@ -191,54 +188,26 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def _parse_strict(text: str) -> Any:
-    data = text.encode()
-    structure = _structure(data)
-    if _too_deep(structure):
+    survey = Survey(text)
+    if survey.depth > MAX_DEPTH:
         raise RecursionError
     try:
-        value = _loads(text, key_count=structure.count(b":"))
+        value = _loads(text, survey)
     except json.JSONDecodeError:
         raise
     except ValueError as error:  # from a hook, or an integer of thousands of digits: neither knows its place
         _check_tokens(text)
         raise json.JSONDecodeError(str(error), text, 0) from None
-    shape = data.translate(_NUMBER_SHAPE, b"+")
-    if b"0e000" in shape or b"0" * 200 in shape or (b"\\" in data and (b"\\ud" in data or b"\\uD" in data)):
+    if survey.is_doubtful:
         _check_tokens(text)
     return value
 
 
-def _structure(data: bytes) -> bytes:
-    """The brackets and colons outside strings, with braces as brackets."""
-    if b"\\" in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = data.translate(_ONE_BRACKET_KIND, _NOT_STRUCTURE)
-    return b"".join(marks.replace(b'""', b"").split(b'"')[::2])
-
-
-def _too_deep(structure: bytes) -> bool:
-    """Whether brackets nest past the limit. Each pass peels the innermost level."""
-    if structure.count(b"[") <= MAX_DEPTH:
-        return False
-    brackets = structure.translate(None, b":")
-    for _ in range(MAX_DEPTH):
-        if b"[" * (MAX_DEPTH + 1) in brackets:
-            return True
-        brackets = brackets.replace(b"[]", b"")
-    return b"[]" in brackets or b"[" * (MAX_DEPTH + 1) in brackets
-
-
-def _loads(text: str, key_count: int) -> Any:
+def _loads(text: str, survey: Survey) -> Any:
     """A duplicate key leaves the objects with fewer keys than the text. Counting is quicker than seeing each pair."""
-    objects: list[dict[str, Any]] = []
-
-    def note(each: dict[str, Any]) -> dict[str, Any]:
-        objects.append(each)
-        return each
-
     with suppress(ValueError):
-        value = json.loads(text, object_hook=note, parse_constant=_refuse)
-        if sum(map(len, objects)) == key_count:
+        value = json.loads(text, object_hook=survey.note, parse_constant=_refuse)
+        if not survey.missing_keys:
             return value
     return json.loads(text, object_pairs_hook=_object, parse_constant=_refuse)  # It stops at the first fault.
 

@@ -53,7 +53,7 @@ cdef class Context:
 
     cpdef int64_t find(self, who) except -2:
         """The slot of the living entity that a name, "#id" or entity stands for, or −1."""
-        if type(who) is not str and isinstance(who, Reference):
+        if isinstance(who, Reference):
             return slot_of(&self.store.entities.rows, (<Reference>who).id)
         if not isinstance(who, str):
             raise Invalid(f'expected an entity, its name or "#id", not {shown(who)}')
@@ -170,12 +170,13 @@ cdef class Cell:
             for i in range(self.count):
                 self.write_number(target + i * self.width, (<Vector>value).parts[i])
             return 0
-        items = value if type(value) is list or type(value) is tuple else list(value) if is_list(value) else None
+        # Converting one item may run code that shortens a list.
+        cdef tuple items = value if type(value) is tuple else tuple(value) if is_list(value) else None
         if items is None or len(items) != self.count:
             raise self.wrong_size(value)
         for i in range(self.count):
             try:
-                item = (<tuple>items)[i] if type(items) is tuple else items[i]
+                item = items[i]
                 if type(item) is float and KIND_F32 <= self.kind <= KIND_F64:
                     self.write_number(target + i * self.width, item)
                 else:

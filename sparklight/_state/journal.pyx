@@ -7,6 +7,7 @@ with a dtype, a shape and bytes, and PATH with a JSON Pointer's parts.
 cimport cython
 
 from sparklight._state.values cimport Reference, is_list, to_dict
+from sparklight._state.vectors cimport Vector
 
 import marshal
 from array import array
@@ -17,6 +18,7 @@ from numbers import Real
 from types import MappingProxyType
 
 from sparklight._state.problems import Invalid
+from sparklight._state.values import Keywords as _Keywords
 from sparklight.jsonfile import MAX_DEPTH
 
 ARRAY, PATH = "array", "path"
@@ -29,6 +31,7 @@ cdef enum:
     MOST_BYTES_A_COPY = 1 << 28
 
 cdef tuple PLAIN_CONTAINERS = (array, deque, defaultdict, OrderedDict, MappingProxyType)
+cdef type Keywords = _Keywords
 cdef int deepest = MAX_DEPTH
 cdef size_t most_bytes = MOST_BYTES
 
@@ -72,6 +75,10 @@ cdef class Journal:
             return [self.copy(context, item, depth + 1) for item in value]
         if kind is dict:
             return {key_of(key): self.copy(context, item, depth + 1) for key, item in (<dict>value).items()}
+        if isinstance(value, Vector):
+            return self.copy(context, list(value), depth + 1)
+        if isinstance(value, Keywords):
+            return self.copy(context, to_dict(value), depth + 1)
         if kind.__module__ == "numpy" and getattr(value, "size", 0) > 16:
             is_packed = kind.__name__ == "ndarray" and value.dtype.kind in "biuf"
             # A broadcast array may stand for more than the machine's memory.

@@ -1,5 +1,6 @@
 """Turns what users pass (JSON, NumPy's values, vectors, enums, live views) into plain values, or raises Invalid."""
 
+from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.float cimport DBL_MAX
 from libc.stdint cimport int64_t
@@ -14,6 +15,15 @@ from sparklight._state.problems import Invalid, gathered, shown
 from sparklight.jsonfile import MAX_DEPTH
 
 
+cdef extern from "Python.h":
+    ctypedef void* vectorcallfunc
+    ctypedef struct CallableType "PyTypeObject":
+        object (*tp_new)(CallableType* cls, PyObject* arguments, PyObject* keywords)
+        vectorcallfunc tp_vectorcall
+    Py_ssize_t PyVectorcall_NARGS(size_t flags)
+
+
+cdef tuple NO_ARGUMENTS = ()
 cdef double WHOLE_NUMBERS_END = 9007199254740992.0  # 2^53.
 cdef int deepest = MAX_DEPTH
 cdef object INT64_LEAST = -0x8000000000000000, INT64_MOST = 0x7FFFFFFFFFFFFFFF
@@ -35,10 +45,34 @@ cdef class Keywords:
     cdef readonly dict _given
 
     def __init__(self, **fields):
-        for key in fields:
-            if key not in <dict?>self._keys:
-                self._refuse(key)
-        self._given = fields
+        take(self, fields)
+
+
+cdef int take(Keywords self, dict fields) except -1:
+    cdef dict keys = self._keys if fields else None
+    for key in fields:
+        if key not in keys:
+            self._refuse(key)
+    self._given = fields
+    return 0
+
+
+cdef object construct(PyObject* cls, PyObject* const* arguments, size_t flags, PyObject* names):
+    if PyVectorcall_NARGS(flags):
+        raise TypeError(f"{(<type>cls).__name__}() takes its fields by name only")
+    cdef dict fields = {}
+    cdef Py_ssize_t i
+    for i in range(len(<tuple>names) if names else 0):
+        fields[(<tuple>names)[i]] = <object>arguments[i]
+    made = (<CallableType*>cls).tp_new(<CallableType*>cls, <PyObject*>NO_ARGUMENTS, NULL)
+    take(<Keywords>made, fields)
+    return made
+
+
+def shorten_calls(type cls not None):
+    """Lets a call of this subclass of Keywords skip `__new__` and `__init__`, which would each copy the keywords."""
+    assert issubclass(cls, Keywords)
+    (<CallableType*>cls).tp_vectorcall = <vectorcallfunc>construct
 
 
 cdef inline bint is_truth(value):

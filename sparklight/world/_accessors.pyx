@@ -9,11 +9,11 @@ from libc.string cimport memcmp, memcpy
 from sparklight._core cimport hold, let_go
 from sparklight._state.cells cimport KIND_ENTITY, KIND_ENUM, KIND_F32, KIND_F64, KIND_I64, KIND_JSON, Cell
 from sparklight._state.codec cimport belongs, has_value
-from sparklight._state.component cimport edit_data, row_data
+from sparklight._state.component cimport row_data
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
 from sparklight._state.floats cimport shortest_each
 from sparklight._state.quaternions cimport new_quat
-from sparklight._state.region cimport row_at
+from sparklight._state.region cimport edit_row, row_at
 from sparklight._state.store cimport slot_of
 from sparklight._state.vectors cimport Vector, new_vector
 from sparklight.world._edits cimport note_field, path_of, set_field
@@ -53,8 +53,8 @@ cdef inline bint put_plain(View view, uint32_t found, Cell cell, value) except -
         whole, source = PyLong_AsLongLongAndOverflow(value, &is_refused), &whole
     else:
         return False
-    if not is_refused and memcmp(row_data(view.component, found) + cell.offset, source, 8):
-        memcpy(edit_data(view.component, found) + cell.offset, source, 8)
+    if not is_refused and memcmp(<uint8_t*>row_at(view.component.rows, found - 1) + cell.offset, source, 8):
+        memcpy(<uint8_t*>edit_row(view.component.rows, found - 1) + cell.offset, source, 8)
     return not is_refused
 
 
@@ -123,13 +123,14 @@ cdef class Accessor:
 
     def __set__(self, instance, value):
         check_view(instance)
-        cdef View view = <View>instance
-        cdef uint32_t slot
-        cdef bint is_command
-        cdef uint32_t found = locate(view, &slot)
-        if self.is_plain and view.core.is_stepping and view.component.find_problem is None:
-            if put_plain(view, found, self.cell, value):
+        cdef uint32_t slot, found = locate(<View>instance, &slot)
+        if self.is_plain and (<View>instance).core.is_stepping and (<View>instance).component.find_problem is None:
+            if put_plain(<View>instance, found, self.cell, value):
                 return
+        self.write(<View>instance, slot, value)
+
+    cdef int write(self, View view, uint32_t slot, value) except -1:
+        cdef bint is_command
         hold(view.core)
         try:
             is_command = not view.core.is_stepping and self.cell.form is None
@@ -146,6 +147,7 @@ cdef class Accessor:
             raise bad.error(path_of(view.core, view.component, slot, view.index)) from None
         finally:
             let_go(view.core)
+        return 0
 
     def __delete__(self, instance):
         raise AttributeError(f"a component's field, such as {self.cell.key}, cannot be deleted")

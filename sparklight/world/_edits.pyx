@@ -402,11 +402,21 @@ cdef int leave_tiles_alone(Core core, Component component, uint32_t found, Cell 
 
 
 cdef bint differs(Cell cell, const uint8_t* row, const uint8_t* value) noexcept:
-    return memcmp(row + cell.offset, value, cell.size) != 0 or (cell.flag >= 0 and not row[cell.flag])
+    if cell.flag >= 0 and not row[cell.flag]:
+        return True
+    # A wider read would wait for the writes that have just made the value, and most edits show in the first element.
+    if cell.width == 4 and memcmp(row + cell.offset, value, 4):
+        return True
+    return memcmp(row + cell.offset, value, cell.size) != 0
 
 
 cdef inline void put_bytes(uint8_t* row, Cell cell, const uint8_t* value) noexcept:
-    memcpy(row + cell.offset, value, cell.size)
+    cdef uint32_t i
+    if cell.width == 4:
+        for i in range(cell.count):
+            memcpy(row + cell.offset + 4 * i, value + 4 * i, 4)
+    else:
+        memcpy(row + cell.offset, value, cell.size)
     if cell.flag >= 0:
         row[cell.flag] = True
 

@@ -9,7 +9,7 @@ from cpython.bytes cimport PyBytes_AS_STRING
 from libc.stdint cimport uint8_t
 from libc.string cimport memcmp, memcpy
 
-from sparklight._state.cells cimport CELL_WORDS
+from sparklight._state.cells cimport CELL_WORDS, KIND_JSON
 from sparklight._state.quaternions cimport Quat
 from sparklight._state.region cimport Table
 from sparklight._state.store cimport Heap
@@ -36,9 +36,18 @@ cdef dict NO_VALUES = {}
 
 cdef bint needs_approval(Component component, Cell cell) noexcept:
     """Whether the checks that span several fields read this one."""
-    if component.many and component.codec.variant is not None and cell.variants == ~0ULL:
-        return cell is component.codec.variant  # A shape's checks read only its own fields.
+    if component.many and component.codec.variant is not None:
+        # A shape's checks read only its own fields, and physics checks only shapes with an outline.
+        if cell.variants == ~0ULL or (component.codec.effects and not goes_with_outline(component, cell)):
+            return False
     return cell.effects & ~UNCHECKED or (component.find_problem is not None and not component.codec.effects)
+
+
+cdef bint goes_with_outline(Component component, Cell cell) noexcept:
+    for other in component.codec.order:
+        if (<Cell>other).kind == KIND_JSON and (<Cell>other).variants & cell.variants:
+            return True
+    return False
 
 
 cdef bint is_plain(value, int depth=0) except -1:
@@ -96,9 +105,9 @@ cdef class Mould:
         memcpy(row, PyBytes_AS_STRING(pattern), len(pattern))
         for i in range(count):
             cell = <Cell>cells[i]
-            if is_approved and needs_approval(self.component, cell):
-                is_approved = memcmp(row + cell.offset, given[i], cell.size) == 0
-            memcpy(row + cell.offset, given[i], cell.size)
+            if memcmp(row + cell.offset, given[i], cell.size):
+                memcpy(row + cell.offset, given[i], cell.size)
+                is_approved &= not needs_approval(self.component, cell)
         if not is_approved:
             pattern = (<char*>row)[:len(pattern)]
             self.component.approve(core, pattern)
@@ -214,7 +223,7 @@ cdef bint cast(Core core, components, Casting* casting) except -1:
 
 cdef int pour(Core core, uint32_t slot, const Casting* casting) except -1:
     """Gives the rows to an entity that has none."""
-    cdef const uint64_t* words = casting.words
+    cdef const uint64_t* words = &casting.words[0]
     cdef Component component
     cdef uint8_t* row
     cdef uint32_t i, start

@@ -10,7 +10,7 @@ from sparklight._state.counterparts import unknown_field
 from sparklight._state.fields import Access, Field, Kind, Layout, Rule
 from sparklight._state.problems import Invalid
 from sparklight._state.quaternions import Quat
-from sparklight._state.values import Keywords
+from sparklight._state.values import Keywords, shorten_calls
 from sparklight._state.vectors import Vec2, Vec3
 from sparklight.world.declarations import Declaration
 from sparklight.world.dimensions import DIMENSIONS
@@ -122,6 +122,7 @@ def _declare(layouts: list[Layout]) -> Any:
     cls._keys = dict.fromkeys(docs)
     for key, doc in docs.items():
         setattr(cls, key, _attribute(key, doc))
+    shorten_calls(cls)
     return cls
 
 

@@ -67,7 +67,7 @@ def as_set(path: Any, value: Any) -> Any:
 def as_removed(what: Any) -> Any:
     """The path of what `remove` was given."""
     if isinstance(what, Entity):
-        return pointer("entities", what.name or f"#{what.id}")
+        return pointer("entities", name) if (name := what.name) else f"/entities/#{what.id}"
     return pointer("entities", what) if isinstance(what, str) and what[:1] != "/" else what
 
 

@@ -237,11 +237,13 @@ class World(Lookups, PhysicsMethods, GameMethods):
     def remove(self, path: str | Entity) -> None:
         """Removes an entity, or the component, resource, key or list element at a path."""
         core = self._core
-        if core.is_stepping and type(path) is Entity:
+        if type(path) is not Entity:
+            with core:
+                core.edit("remove", () if core.is_stepping else (as_removed(path),), paths.remove, core, path)
+        elif core.is_stepping:
             _views.remove_entity(core, path)
-            return
-        with core:
-            core.edit("remove", () if core.is_stepping else (as_removed(path),), paths.remove, core, path)
+        else:
+            core.edit("remove", (as_removed(path),), _views.remove_entity, core, path)
 
     def spawn(self, name: str | None, components: Mapping[Any, Any] | Sequence[Any] = ()) -> Entity:
         """Creates an entity from a dict as in a scene, or from a list of components."""

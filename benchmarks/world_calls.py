@@ -53,11 +53,13 @@ def position_race(ours: str, part: str = "") -> Race:
     return Race(ours + part, ours + part, {"pymunk": f"munk.position{part}"}, target=4)
 
 
+UNPACKING = {"pymunk": "x, y = munk.position"}
 CALL_RACES = [
     position_race("transform.position"),
     position_race("transform.position", ".x"),
     position_race("hero[sl.Transform].position"),
     position_race("hero[sl.Transform].position", ".x"),
+    Race("x, y = hero[sl.Transform].position", "x, y = hero[sl.Transform].position", UNPACKING, target=4),
     Race(
         "position and velocity of an entity",
         "hero[sl.Transform].position; hero[sl.Body].velocity",
@@ -88,6 +90,12 @@ PEERS_STEERING = {
 }
 PLAIN_ADDING = {"plain": "for agent in plain_agents: agent.energy += 1"}
 CROWD_RACES = [
+    Race(
+        "system: read each position by name",
+        "for name in munks_by_name: crowd.entity(name)[sl.Transform].position",
+        {"pymunk": "for name in munks_by_name: munks_by_name[name].position"},
+        target=4,
+    ),
     Race(
         "system: read each position",
         "for _, each in crowd.query(sl.Transform): each.position",
@@ -186,6 +194,7 @@ class Bench:
         for entity, _ in crowd.query(sl.Body):
             entity[Agent] = Agent()
         space, b2_world, crowd_space, b2_crowd = pymunk.Space(), pyb2d3.World(), pymunk.Space(), pyb2d3.World()
+        munks = {name: body for name, (body, _) in build(add_to_pymunk, crowd_space, entities).items()}
         self.starts = {world: world.snapshot(), crowd: crowd.snapshot()}
         self.names: dict[str, Any] = globals() | {
             **{"world": world, "crowd": crowd, "empty": sl.World(), "hero": hero, "transform": hero[sl.Transform]},
@@ -193,7 +202,7 @@ class Bench:
             **{"space": space, "b2_world": b2_world, "crowd_space": crowd_space, "b2_crowd": b2_crowd},
             "munk": add_to_pymunk(space, SPOT)[0],
             "box": add_to_box2d(b2_world, SPOT),
-            "munks": [body for body, _ in build(add_to_pymunk, crowd_space, entities).values()],
+            **{"munks": list(munks.values()), "munks_by_name": munks},
             "boxes": list(build(add_to_box2d, b2_crowd, entities).values()),
             "plain_agents": [PlainAgent() for _ in entities],
         }

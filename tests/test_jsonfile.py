@@ -7,11 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sparklight._jsonscan import Survey
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import MAX_BYTES, MAX_DEPTH, pointer, read_json, suggest
 
 VALUE = {"naïve 名": ["a // b", "/* c */", ",]", '\\"[', "🎮", 1.5e300, -0.25, None]}
 TEXT = json.dumps(VALUE, indent=1, ensure_ascii=False)
+TRICKY = st.text('"\\[]{}:,\0é', max_size=5)
 
 
 def read(folder, content):
@@ -132,6 +134,26 @@ def test_any_file_gives_a_finite_value_or_a_coded_error(tmp_path_factory, conten
         assert error.code == "E_SCENE_SCHEMA"
     else:
         json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+
+
+@settings(derandomize=True, max_examples=60, database=None, deadline=None)
+@given(st.recursive(TRICKY | st.floats(-1e9, 1e9), lambda inner: st.lists(inner) | st.dictionaries(TRICKY, inner)))
+def test_a_survey_sees_what_the_parser_sees(value):
+    def depth_of(each):
+        inner = each.values() if isinstance(each, dict) else each if isinstance(each, list) else None
+        return 0 if inner is None else 1 + max(map(depth_of, inner), default=0)
+
+    text = json.dumps(value, ensure_ascii=False)
+    survey = Survey(text)
+    json.loads(text, object_hook=survey.note)
+    assert (survey.depth, survey.missing_keys) == (depth_of(value), 0)
+    assert all(Survey(text[:end]).depth <= survey.depth for end in range(len(text)))
+
+
+@pytest.mark.parametrize("text", ["1e400", "1.5E+400", "9" * 400, '"\\ud800"', '"\\\\\\uDC00"'])
+def test_a_survey_doubts_what_may_be_no_number_or_text_but_not_a_string_that_quotes_it(text):
+    assert Survey(f"[{text}]").is_doubtful
+    assert not Survey(json.dumps([text, 1e99, 1e-300])).is_doubtful
 
 
 def test_suggest_offers_only_what_is_near():

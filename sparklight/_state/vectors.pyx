@@ -1,6 +1,7 @@
 """Immutable vectors of float64. They use only + − × ÷ and `dmath`, which give the same bits on every machine."""
 
 cimport cython
+from cpython.long cimport PyLong_AsLongAndOverflow
 
 from sparklight.dmath cimport c_atan2, c_sin_cos, c_sqrt
 
@@ -57,6 +58,24 @@ cdef inline bint is_scalar(value):
     return isinstance(value, (float, int)) or (hasattr(value, "__float__") and not hasattr(value, "__len__"))
 
 
+@cython.final
+@cython.freelist(2)
+cdef class Parts:
+    """The iterator behind `x, y = vector`."""
+
+    cdef double[3] values
+    cdef int place, count
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.place == self.count:
+            raise StopIteration
+        self.place += 1
+        return self.values[self.place - 1]
+
+
 @cython.freelist(16)
 cdef class Vector:
     """What Vec2 and Vec3 share. A tuple or list of numbers serves as the other side of an operation."""
@@ -78,12 +97,14 @@ cdef class Vector:
         return self.size
 
     def __iter__(self):
-        return iter(as_tuple(self))
+        cdef Parts parts = Parts.__new__(Parts)
+        parts.values, parts.count = self.parts, self.size
+        return parts
 
     def __getitem__(self, index):
-        if type(index) is int and 0 <= index < self.size:
-            return self.parts[<int>index]
-        return as_tuple(self)[index]
+        cdef int is_huge
+        cdef long place = PyLong_AsLongAndOverflow(index, &is_huge) if type(index) is int else -1
+        return self.parts[place] if 0 <= place < self.size else as_tuple(self)[index]
 
     def __eq__(self, other):
         if isinstance(other, (Vector, tuple, list)):

@@ -3,13 +3,14 @@
 cimport cython
 from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
 
 from sparklight._core cimport Core, guard
 from sparklight._state.store cimport entity_at, slot_of
 from sparklight.world._routes cimport get
 from sparklight.world._views cimport Entity, entity_in, is_spare, point_at
 
+from sparklight.errors import SparklightError
 from sparklight.world import paths
 
 
@@ -21,6 +22,7 @@ cdef object general_get = paths.get
 
 @cython.always_allow_keywords(True)
 cdef class Lookups:
+    cdef dict __dict__  # With one at a fixed place, the interpreter finds a world's methods sooner.
     cdef Core core
     cdef list names, entities  # What `entity` was last asked, and gave, in the place that follows from the name's hash.
     cdef dict texts  # The heap that those entities hold on to.
@@ -60,7 +62,9 @@ cdef inline bint is_unchanged(Entity entity) noexcept:
 
 
 cdef Entity find_anew(Lookups world, Core core, str name, size_t place):
-    cdef uint32_t slot = core.slot(name)
+    cdef int64_t slot = named_slot(core, name)
+    if slot < 0:  # It may be an id, or another spelling of a name, which another entity could come to have.
+        return entity_in(core, core.slot(name))
     cdef PyObject* kept = PyList_GET_ITEM(world.entities, place)
     cdef Entity entity
     if kept != <PyObject*>None and is_spare(kept):
@@ -68,6 +72,12 @@ cdef Entity find_anew(Lookups world, Core core, str name, size_t place):
         point_at(entity, slot)
     else:
         entity = entity_in(core, slot)
-    # Which entity another spelling of a name stands for can change with the rest.
-    world.entities[place], world.names[place] = entity, name if name.isascii() else None
+    world.entities[place], world.names[place] = entity, name
     return entity
+
+
+cdef inline int64_t named_slot(Core core, str name) except -2:
+    try:
+        return core.store.find(name) if len(name) and name[0] != "#" else -1
+    except SparklightError:  # It is no text, as `Core.slot` will say.
+        return -1

@@ -77,19 +77,13 @@ cdef class Entity(Reference):
         return slot_of(&self.core.store.entities.rows, self.id) >= 0
 
     def __getitem__(self, key):
-        cdef uint32_t slot = self.slot(), found
-        cdef PyObject* view = <PyObject*>self.first_view
-        while view != <PyObject*>None:
-            if (<View>view).key is key:
-                found = find_row((<View>view).component.rows, slot)
-                if found and not is_in_list((<View>view).component, found):
-                    return <View>view
-            view = <PyObject*>(<View>view).next_view
-        return look_up(self, key)
+        cdef PyObject* view = kept_view(self, key)
+        return <object>view if view else look_up(self, key)
 
     def get(self, key):
         """The component's view, or None if the entity has none or is gone."""
-        return self[key] if key in self else None
+        cdef PyObject* view = kept_view(self, key)
+        return <object>view if view else look_up(self, key) if key in self else None
 
     def __contains__(self, key):
         cdef Binding binding = component_binding(self, key)
@@ -159,8 +153,21 @@ cdef inline Binding component_binding(Entity entity, key):
     return binding
 
 
+cdef inline PyObject* kept_view(Entity entity, key) except? NULL:
+    """What `entity[key]` gave before, if that is still the answer."""
+    cdef PyObject* view = <PyObject*>entity.first_view
+    while view != <PyObject*>None and (<View>view).key is not key:
+        view = <PyObject*>(<View>view).next_view
+    if view == <PyObject*>None or entity.core is None:
+        return NULL
+    guard(entity.core)
+    cdef int64_t slot = slot_of(&entity.core.store.entities.rows, entity.id)
+    cdef uint32_t found = find_row((<View>view).component.rows, slot) if slot >= 0 else 0
+    return view if found and not is_in_list((<View>view).component, found) else NULL
+
+
 cdef object look_up(Entity entity, key):
-    """`entity[key]`, for a key that is not in its chain of views."""
+    entity.slot()
     cdef Binding binding = component_binding(entity, key)
     cdef uint32_t slot = entity.slot(), found = row_number(binding.component, slot, 0)
     if not found:

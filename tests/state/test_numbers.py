@@ -17,6 +17,18 @@ def test_a_float32_gets_the_digits_that_numpy_prints():
     assert wrong == []
 
 
+@pytest.mark.parametrize("parts", [(1.5, -2.0), (1.5, -2.0, 3.0)])
+def test_a_vector_is_indexed_and_unpacked_as_a_tuple_is(parts):
+    vector = (Vec2 if len(parts) == 2 else Vec3)(*parts)
+    indices = [*range(-len(parts), len(parts)), True, slice(1, None)]
+    assert [vector[each] for each in indices] == [parts[each] for each in indices]
+    for index in (len(parts), -4, 2**32, 2**64):
+        with pytest.raises(IndexError):
+            vector[index]
+    first, second = iter(vector), iter(vector)
+    assert (next(first), tuple(second), tuple(first), tuple(first)) == (parts[0], parts, parts[1:], ())
+
+
 def test_vectors_do_arithmetic_with_each_other_and_with_tuples():
     a = Vec2(3, 4)
     assert (a + a, (1, 1) - a, a * 2, 2 * a, a / 2, -a) == ((6, 8), (-2, -3), (6, 8), (6, 8), (1.5, 2), (-3, -4))

@@ -41,7 +41,10 @@ def test_another_thread_is_refused_at_every_entry_while_a_step_runs():
         lambda: world.set_action("x", 1),
         lambda: world.log("x"),
         lambda: world.random.stream(0),
+        lambda: world.entity("B0"),
         lambda: entity[sl.Body],
+        lambda: entity.get(sl.Body),
+        lambda: body.velocity,
         lambda: body.mass,
         lambda: setattr(body, "torque", 1),
     ]
@@ -117,8 +120,9 @@ def test_the_callers_rounding_mode_reaches_no_result():
         world.set("/entities/B0/Transform/rotation", speeds[1])
         world.set_column("Body", "gravity_scale", speeds[2:])
         world.advance(speeds[2])
-        return world.hash(), world.dump(), world.dt, world.entity("B0")[sl.Body].velocity
+        return world.hash(), world.dump(), world.dt, world.entity("B0")[sl.Body].velocity, world.get(position)
 
+    position = "/entities/B0/Transform/position"
     scene = {"version": 1, "entities": [thing("B0", (0.7, 2.3), Body={}, Collider=DISC)]}
     speeds, libm = [0.7, 9.7, 0.7], ctypes.CDLL(ctypes.util.find_library("m"))
     expected = play(speeds)

@@ -112,10 +112,11 @@ def test_an_entity_serves_each_key_as_its_components_come_and_go():
     for _ in range(2):
         assert (entity[Pet].age, entity["Pet"].age, entity[sl.Body].velocity.y) == (0, 0, 0.3)
         entity[sl.Collider] = DISC
-        assert entity[sl.Collider].radius == 0.5
+        assert entity[sl.Collider].radius == entity.get(sl.Collider).radius == 0.5
         entity[sl.Collider] = [DISC, DISC]
         assert len(entity[sl.Collider]) == 2
         del entity[sl.Collider]
+        assert entity.get(sl.Collider) is None
         with fails("E_PATH_NOT_FOUND", "has no Collider"):
             entity[sl.Collider]
 
@@ -301,5 +302,11 @@ def test_a_list_that_is_emptied_while_it_is_read_counts_as_it_was():
 
     position, world = [Meddler(), 2.0], sl.World()
     assert world.spawn(None, {"Transform": {"position": position}})[sl.Transform].position == (1, 2)
+
+
+def test_a_component_that_is_given_twice_makes_a_list_or_is_refused():
+    world = sl.World()
+    for _ in range(2):
+        assert len(world.spawn(None, [sl.Body(), sl.Collider(**DISC), sl.Collider(**DISC)])[sl.Collider]) == 2
     with unchanged(world), fails("E_BAD_VALUE", "given twice"):
         world.spawn(None, [sl.Body(), sl.Body()])

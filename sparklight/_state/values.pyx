@@ -7,7 +7,8 @@ from libc.stdint cimport int64_t
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields as fields_of
+from dataclasses import is_dataclass
 from enum import Enum
 from numbers import Integral, Real
 
@@ -171,10 +172,10 @@ cpdef dict to_dict(value):
     if hasattr(type(value), "_given_fields"):
         return value._given_fields()
     declaration = getattr(value, "__sparklight__", None)
-    if getattr(declaration, "cls", None) is type(value):  # A game's component: `fields` would cost more than the rest.
+    if getattr(declaration, "cls", None) is type(value):  # A game's component: `fields_of` costs more than the rest.
         return {name: getattr(value, name) for name in declaration.field_names}
     if is_dataclass(type(value)):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+        return {field.name: getattr(value, field.name) for field in fields_of(value)}
     if not isinstance(value, Mapping):
         raise Invalid(f"expected an object, not {shown(value)}")
     return dict(value)
@@ -209,8 +210,10 @@ cdef object simplified(value):
         return to_text(value)
     if is_truth(value):
         return bool(value)
+    if isinstance(value, Integral):
+        return int(value)
     if isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) else to_number(value)
+        return to_number(value)
     if is_bare_array(value):
         return value.item()
     if is_list(value):

@@ -176,8 +176,29 @@ def load_tiled_layers(n: int) -> Work:
 
 @case(300)
 def load_tiled_kinds_of_tile(n: int) -> Work:
+    return tiled(layer(1) * 3, kinds_of_tile(n))
+
+
+@case(30)
+def load_tiled_layers_and_kinds_of_tile(n: int) -> Work:
+    return tiled(layer(1) * n, kinds_of_tile(10 * n))
+
+
+@case(30)
+def place_tiled_layers_and_kinds_of_tile(n: int) -> Work:
+    load_tiled_layers_and_kinds_of_tile(n)
+    return lambda: sl.World().instantiate("a.tmx")
+
+
+@case(30)
+def save_and_load_tiled_layers_and_kinds_of_tile(n: int) -> Work:
+    world = load_tiled_layers_and_kinds_of_tile(n)()
+    return lambda: (sl.save_snapshot(world, "a.snapshot"), sl.load_snapshot("a.snapshot"))
+
+
+def kinds_of_tile(count: int) -> str:
     solid = '<properties><property name="solid" type="bool" value="true"/></properties>'
-    return tiled(layer(1) * 3, "".join(f'<tile id="{index}">{solid}</tile>' for index in range(n)))
+    return "".join(f'<tile id="{index}">{solid}</tile>' for index in range(count))
 
 
 def layer(tile: int) -> str:
@@ -282,6 +303,13 @@ def place_and_remove_instances(n: int) -> Work:
             world.remove_instance(root)
 
     return work
+
+
+@case(1000)
+def remove_instances_by_name(n: int) -> Work:
+    write("pair.prefab.json", entities=[{"name": "a"}, {"name": "b"}])
+    world = sl.World({"version": 1, "entities": [{"prefab": "pair.prefab.json", "name": f"P{i}"} for i in range(n)]})
+    return lambda: [world.remove_instance(f"P{index}") for index in range(n)]
 
 
 @case(500)

@@ -202,27 +202,38 @@ cdef class Codec:
 
     cpdef int verify(self, Context context, bytes row) except -1:
         """Applies the fields' rules and forms to a row from outside, whose elements are each of their kind."""
-        cdef const uint8_t* data = <const uint8_t*>PyBytes_AS_STRING(row)
-        cdef uint64_t handle
-        cdef Cell cell
-        for cell in self.order:
-            try:
-                if not is_open(self, cell, data) or (cell.flag >= 0 and not data[cell.flag]):
-                    if not cell.computed and any(row[cell.offset:cell.offset + cell.size]):
-                        raise Invalid("it is not in use, yet is not zero")
-                elif cell.kind >= KIND_TEXT:
-                    handle = (<const uint64_t*>(data + cell.offset))[0]
-                    if not handle and (cell.kind == KIND_JSON or not cell.nullable):
-                        raise Invalid("it has no value")
-                    if cell.form is not None:
-                        cell.form.verify(context.store.text(handle))
-                    elif cell.kind == KIND_JSON:
-                        cell.stored_text(context, json_value(context.store.text(handle)))
-                elif cell.rule is not COORDINATE:  # A frozen body lies outside the limit.
-                    cell.check(context, data + cell.offset)
-            except Invalid as bad:
-                raise gathered(bad.under(cell.field.name)) from None
-        return 0
+        return verify_row(self, context, row, set())
+
+    def verify_all(self, Context context not None, list rows not None):
+        """The same, but JSON that many rows share is parsed only once."""
+        cdef set passed = set()
+        for row in rows:
+            verify_row(self, context, row, passed)
+
+
+cdef int verify_row(Codec codec, Context context, bytes row, set passed) except -1:
+    cdef const uint8_t* data = <const uint8_t*>PyBytes_AS_STRING(row)
+    cdef uint64_t handle
+    cdef Cell cell
+    for cell in codec.order:
+        try:
+            if not is_open(codec, cell, data) or (cell.flag >= 0 and not data[cell.flag]):
+                if not cell.computed and any(row[cell.offset:cell.offset + cell.size]):
+                    raise Invalid("it is not in use, yet is not zero")
+            elif cell.kind >= KIND_TEXT:
+                handle = (<const uint64_t*>(data + cell.offset))[0]
+                if not handle and (cell.kind == KIND_JSON or not cell.nullable):
+                    raise Invalid("it has no value")
+                if cell.form is not None:
+                    cell.form.verify(context.store.text(handle))
+                elif cell.kind == KIND_JSON and (cell.offset, handle) not in passed:
+                    cell.stored_text(context, json_value(context.store.text(handle)))
+                    passed.add((cell.offset, handle))
+            elif cell.rule is not COORDINATE:  # A frozen body lies outside the limit.
+                cell.check(context, data + cell.offset)
+        except Invalid as bad:
+            raise gathered(bad.under(cell.field.name)) from None
+    return 0
 
 
 cpdef bint has_every_reading(Codec codec, values):

@@ -238,22 +238,6 @@ cdef class Column:
             for i in range(self.count)
         ]
 
-    def starting_with(self, Cell cell not None, tuple starts not None):
-        """The id and text of each row whose text starts with one of these."""
-        cdef uint64_t handle, last = 0
-        cdef uint32_t i
-        cdef bint is_alike = False
-        cdef str text = None
-        found = []
-        for i in range(self.count):
-            memcpy(&handle, self.row(i) + cell.offset, sizeof(handle))
-            if handle != last:  # Neighbours often share a text.
-                last, text = handle, self.core.store.text(handle)
-                is_alike = text is not None and text.startswith(starts)
-            if is_alike:
-                found.append((id_of(&self.core.store.entities.rows, self.slot(i)), text))
-        return found
-
     def scatter(self, Cell cell not None, bytes given not None):
         """Writes every row or none. A float field is given as float64, and any other as its own bytes."""
         cdef bint is_float = cell.kind == KIND_F32 or cell.kind == KIND_F64

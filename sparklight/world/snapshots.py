@@ -131,8 +131,8 @@ def _check(core: Core) -> None:
         raise gathered(problems)
     for component in core.all_components:
         try:
-            for row in component.distinct_rows():
-                component.codec.verify(core, row)
+            component.codec.verify_all(core, rows := component.distinct_rows())
+            for row in rows:
                 component.approve(core, row)
         except Invalid as bad:
             raise gathered(bad.under(component.name)) from None

@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from contextlib import nullcontext
 from math import pi, sqrt
+from random import Random
 
 import pytest
 from game.prefab_support import CART, Guard, Stop, near, world_with
@@ -142,6 +144,32 @@ def test_an_instance_is_removed_whole_even_after_its_root_and_after_a_dump(tmp_p
     assert list(world.get("/entities")) == ["AB.hull", "AB.wheel", "AB.axle", "#7"]
     with pytest.raises(sl.SparklightError, match='no instance or entity "A"'):
         world.remove_instance("A")
+
+
+def test_instances_are_found_whatever_has_changed_since_the_last_search(tmp_path):
+    world, dice = world_with(tmp_path), Random(0)
+    names = ["A", "A.b", "A.bc", "AB", "B", "B" + ".c" * 9, "B" + ".c" * 8 + ".d"]
+    earlier = world.snapshot()
+    for _ in range(120):
+        living, name = [each for each, _ in world.query(sl.Instance)], dice.choice(names)
+        match dice.randrange(7):
+            case 0 | 1:  # Enough for several chunks.
+                for _ in range(dice.randrange(200)):
+                    world.spawn(None, {"Instance": {"name": name}})
+            case 2:
+                for each in dice.sample(living, len(living) // 3):
+                    world.remove(each)
+            case 3 if living:
+                dice.choice(living)[sl.Instance].name = name
+            case 4 if living:
+                world.remove_instance(dice.choice(living))
+            case 5:
+                earlier = world.snapshot()
+            case 6:
+                world.restore(earlier)
+        wanted = [each for each, mark in world.query(sl.Instance) if f"{mark.name}.".startswith(f"{name}.")]
+        with nullcontext() if wanted else pytest.raises(sl.SparklightError, match="no instance"):
+            assert world.instance(name) == wanted
 
 
 def test_paths_start_from_the_file_that_gives_them_and_no_hash_knows_the_games_folder(tmp_path):

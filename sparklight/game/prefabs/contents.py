@@ -6,7 +6,8 @@ from itertools import starmap
 from typing import Any
 
 from sparklight._core import Core
-from sparklight._state.fields import Field, Kind, Layout, Rule
+from sparklight._state.fields import Checked, Field, Kind, Layout, Rule
+from sparklight._state.values import json_text, json_value
 from sparklight.game.animation.addresses import keys_of
 from sparklight.game.tiles.layouts import TILE_MAP
 from sparklight.jsonfile import pointer
@@ -90,8 +91,11 @@ def with_references(core: Core, components: Components, change: Callable[[Any], 
     return _with_fields(core, components, _entity_fields, lambda value, field: followed(value, _type_of(field)))
 
 
-def with_files(core: Core, components: Components, change: _Change) -> Components:
-    """The same for the paths in built-in components. A TileMap's tiles and tilesets each have a `texture`."""
+def with_files(core: Core, components: Components, change: _Change, done: dict[Checked, Checked]) -> Components:
+    """The same for the paths in built-in components. A TileMap's tiles and tilesets each have a `texture`.
+
+    `done` remembers what became of those of a Tiled map, which all its layers share.
+    """
 
     def path(value: Any) -> Any:
         return change(value) if type(value) is str and value else value
@@ -102,6 +106,10 @@ def with_files(core: Core, components: Components, change: _Change) -> Component
     def followed(value: Any, field: Field) -> Any:
         if field.kind is Kind.TEXT:
             return path(value)
+        if type(value) is Checked:
+            if value not in done:
+                done[value] = Checked(json_text(followed(json_value(value.text), field)))
+            return done[value]
         if type(value) is dict:
             return {key: pictured(each) for key, each in value.items()}
         return list(map(pictured, value)) if type(value) is list else value

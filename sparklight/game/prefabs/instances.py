@@ -8,6 +8,7 @@ from sparklight._core import Core
 from sparklight._state.layouts import MAX_ENTITIES
 from sparklight._state.problems import Invalid, Problem, coded, hint, respellings, shown
 from sparklight.errors import SparklightError
+from sparklight.game.prefabs._roster import Roster
 from sparklight.game.prefabs.contents import Inner, with_references
 from sparklight.game.prefabs.layouts import INSTANCE
 from sparklight.game.prefabs.library import Faulty, Library, checked_name
@@ -119,16 +120,17 @@ def _mark(core: Core, slot: int, instance: str) -> None:
 def members(core: Core, who: str | Entity) -> list[Entity]:
     """Those of the instance with this name, or else of the innermost one that this entity is in."""
     marks = core.built_in[INSTANCE]
-    column, cell = Column(core, marks), marks.codec.cells["name"]
+    if (roster := core.caches.get(INSTANCE)) is None:
+        roster = core.caches[INSTANCE] = Roster(core.store, marks.region)
 
     def of(*spellings: str) -> list[Entity]:
-        inside, alike = tuple(f"{each}." for each in spellings), column.starting_with(cell, spellings)
-        return [find_entity(core, f"#{entity}") for entity, name in alike if f"{name}.".startswith(inside)]
+        found = {member for each in spellings for member in roster.within(each)}
+        return [find_entity(core, f"#{entity}") for _, entity in sorted(found)]
 
-    if isinstance(who, str) and (found := of(*dict.fromkeys((who, *respellings(who))))):
+    if isinstance(who, str) and (found := of(who, *respellings(who))):
         return found
     if isinstance(who, str) and core.find(who) < 0:
-        nearest = hint(who, dict.fromkeys(column.values(cell)))
+        nearest = hint(who, dict.fromkeys(Column(core, marks).values(marks.codec.cells["name"])))
         raise SparklightError("E_PATH_NOT_FOUND", f"there is no instance or entity {shown(who)}{nearest}")
     slot = core.slot(who)
     return of(marks.read(core, slot)["name"]) if marks.has(slot) else [find_entity(core, who)]

@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from sparklight._core import Core
+from sparklight._state.fields import Checked
 from sparklight._state.problems import Invalid, Problem, coded, gathered, shown
 from sparklight._state.values import to_dict, to_text
 from sparklight.errors import SparklightError
@@ -37,6 +38,7 @@ class Library:
         self._scenes: dict[Path, Scene] = {}
         self._sizes: dict[Path, tuple[int, int]] = {}
         self._prefabs: dict[Path, Prefab | Faulty] = {}
+        self._rebased_tiles: dict[str | None, dict[Checked, Checked]] = {}
 
     def total(self, scene: Scene) -> int:
         """How many entities a scene has with its instances."""
@@ -149,7 +151,8 @@ class Library:
         return [] if is_sound else list(map(origin.locate, unknown_keys(self.core, entry, known)))
 
     def _rebased(self, components: Components, scene: Scene) -> Components:
-        return with_files(self.core, components, partial(self._rebased_path, scene))
+        done = self._rebased_tiles.setdefault(scene.file, {})
+        return with_files(self.core, components, partial(self._rebased_path, scene), done)
 
     def _rebased_patch(self, patch: Components, scene: Scene) -> Components:
         """A key may be a component of the root or an inner entity, and only the right reading finds a path."""

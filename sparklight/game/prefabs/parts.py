@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sparklight._core import Core
+from sparklight._state.fields import Checked
 from sparklight._state.problems import Invalid, Problem, gathered, respellings, unknown
-from sparklight._state.values import to_dict
+from sparklight._state.values import json_value, to_dict
 from sparklight.game.prefabs.contents import Components, Inner, with_references
 from sparklight.game.prefabs.placement import Placement
 from sparklight.jsonfile import pointer
@@ -112,11 +113,16 @@ class Prefab(NamedTuple):
                 if change is None:
                     components.pop(name, None)
                 else:
-                    old = dict(old) if type(old) is dict else old if type(old) is list else None
+                    old = _opened(old) if type(old) is dict else old if type(old) is list else None
                     components[name] = patched(core.components[name], old, change)
             except Invalid as bad:
                 raise gathered(bad.under(name)) from None
         return Part(part.suffix, part.group, components, (*part.origins, Origin(*origin[:2], patch)), looks_inward)
+
+
+def _opened(fields: dict[str, Any]) -> dict[str, Any]:
+    """A copy that a patch can merge into."""
+    return {key: json_value(each.text) if type(each) is Checked else each for key, each in fields.items()}
 
 
 def _is_component(core: Core, key: str, change: Any) -> bool:

@@ -99,11 +99,15 @@ def _grid(core: Core, handle: int, last: Map | None, last_spawned: Map | None) -
 
 
 def _solids(core: Core, row: bytes, values: dict[str, Any], is_text: bool) -> Solids:
-    """The layers of one level mostly share theirs."""
-    handles = {key: handle_in(row, key) for key in _JSON_KEYS[1:]}
-    key = (*handles.values(), *values["cell_size"], values["solid"], is_text, core.limit)
-    cache: dict[Any, Solids] = _cache(core, "tile palettes")
-    if key not in cache:
-        whole = values | {name: json_value(core.store.text(handle) or "") for name, handle in handles.items()}
-        cache[key] = Solids(core, Palette(core, whole, is_text), whole)
-    return cache[key]
+    """The layers of one level share a palette, and mostly their solids too."""
+
+    def with_json(*keys: str) -> dict[str, Any]:
+        return values | {key: json_value(core.store.text(handle_in(row, key)) or "") for key in keys}
+
+    palettes, solids = _cache(core, "tile palettes"), _cache(core, "tile solids")
+    of_palette = (handle_in(row, "tiles"), handle_in(row, "tilesets"), *values["cell_size"], is_text, core.limit)
+    if (key := (of_palette, handle_in(row, "collider"), values["solid"])) not in solids:
+        if of_palette not in palettes:
+            palettes[of_palette] = Palette(core, with_json("tiles", "tilesets"), is_text)
+        solids[key] = Solids(core, palettes[of_palette], with_json("collider"))
+    return solids[key]  # type: ignore[no-any-return]

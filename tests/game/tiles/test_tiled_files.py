@@ -23,6 +23,7 @@ from game.tiles.tiles_support import (
 )
 
 import sparklight as sl
+from sparklight.game.tiles import maps
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -226,3 +227,20 @@ def test_an_animated_object_is_drawn_in_its_turn(tmp_path, order):
     tileset = SHEET.format('<tile id="0"><animation><frame tileid="0" duration="100"/></animation></tile>')
     world = load_map(tmp_path, objects(*(f'<object gid="{gid}" x="0" y="4"/>' for gid in order)), tileset)
     assert (picture_of(world, 1, 1) == pictures[order[-1]]).all()
+
+
+def test_layers_share_their_kinds_of_tile_yet_each_can_be_patched(tmp_path, monkeypatch):
+    (tmp_path / "maps").mkdir()
+    own = properties(components__TileMap__tiles__2__cost=7, solid=True)
+    body = layer(keys='name="A"') + layer(inside=own, keys='name="B"') + layer(keys='name="C"')
+    file = write_map(tmp_path / "maps", body, SHEET.format(f'<tile id="1">{properties(coins=3)}</tile>'))
+    world, kind = sl.World(base_dir=tmp_path), {"properties": {"coins": 3}}
+    world.instantiate(file, "M", components={"C": {"TileMap": {"tiles": {"2": {"cost": 9}}}}})
+    kinds = [world.get(f"/entities/M.{name}/TileMap/tiles") for name in "ABC"]
+    assert kinds == [{"2": kind}, {"2": kind | {"cost": 7}}, {"2": kind | {"cost": 9}}]
+    assert {world.get(f"/entities/M.{name}/TileMap/tilesets/0/texture") for name in "ABC"} == {"maps/sheet.png"}
+
+    made, palette = [], maps.Palette
+    monkeypatch.setattr(maps, "Palette", lambda *given: made.append(given) or palette(*given))
+    load_map(tmp_path, layer() + layer(inside=properties(solid=True)) + layer(inside=properties(one_way=True)))
+    assert len(made) == 1

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from sparklight._state.fields import Checked
 from sparklight._state.problems import Invalid, shown
-from sparklight._state.values import to_json
+from sparklight._state.values import json_value, to_json
 from sparklight.game.tiles.tiled.documents import Node
 from sparklight.jsonfile import MAX_DEPTH
 
@@ -51,6 +52,7 @@ def _value(node: Node, folder: Path) -> Any:
 
 def merged(under: Any, over: Any) -> Any:
     """Objects merge by key."""
+    under = json_value(under.text) if type(under) is Checked else under
     if type(under) is not dict or type(over) is not dict:
         return over
     return under | {key: merged(under.get(key), value) for key, value in over.items()}

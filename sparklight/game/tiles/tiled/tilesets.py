@@ -5,6 +5,9 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sparklight._state.fields import Checked
+from sparklight._state.problems import Invalid
+from sparklight._state.values import json_text, to_json
 from sparklight.errors import SparklightError
 from sparklight.game.tiles.layouts import NUMBER_BITS
 from sparklight.game.tiles.solids import Shape
@@ -223,4 +226,12 @@ class Tilesets:
             sheets += filter(None, [tileset.as_tileset(first)])
             entries = {first + tile: tileset.as_tile(tile, first) for tile in tileset.tiles if first + tile < end}
             tiles |= {str(number): entry for number, entry in entries.items() if entry}
-        return {"tilesets": sheets, "tiles": tiles}
+        return {"tilesets": _as_stored(sheets), "tiles": _as_stored(tiles)}
+
+
+def _as_stored(value: Any) -> Any:
+    """Every tile layer has it, so it is turned into text only once."""
+    try:
+        return Checked(json_text(to_json(value)))
+    except Invalid:
+        return value  # The loader says where its mistake is.

@@ -73,11 +73,20 @@ def _goldens(files: Files) -> Files:
 
 
 def less_those_there(root: Path, files: Files) -> Files:
+    """Files that a killed run has written already are no obstacle, so running it again finishes the job."""
     there = [name for name in files if os.path.lexists(root / name)]
-    if clashes := [name for name in there if name not in _OFTEN_THERE]:
+    is_unfinished = len(there) < len(files)
+    others = (name for name in there if not (is_unfinished and _holds(root / name, files[name])))
+    if clashes := [name for name in others if name not in _OFTEN_THERE]:
         more = f" and {len(clashes) - 1} more of the game's files" if clashes[1:] else ""
         raise SparklightError("E_BAD_VALUE", f"{root} already has {clashes[0]}{more}; choose another folder")
     return {name: data for name, data in files.items() if name not in there}
+
+
+def _holds(file: Path, data: bytes) -> bool:
+    with suppress(OSError):
+        return file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data
+    return False
 
 
 def write_all_or_none(root: Path, files: Files) -> None:

@@ -160,3 +160,28 @@ def test_a_log_of_hashes_never_replaces_a_scenario(cli):
     result = cli("run", "--state-hash-log", "a.scenario.json", ".")
     assert result.code == 2 and "not a log of hashes" in result.err
     assert json.loads(Path("a.scenario.json").read_text())["name"] == "a"
+
+
+@pytest.mark.parametrize(("command", "last"), [("new", "game.py"), ("arena new", "match.toml")])
+def test_a_killed_new_is_finished_by_running_it_again(cli, command, last):
+    def contents(folder):
+        return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+    def die_at_a_file_of_the_game():
+        claim = writing._claim_temporary
+
+        def claim_and_die(path):
+            claimed = claim(path)
+            if path.name == last and "killed" in path.parts:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return claimed
+
+        writing._claim_temporary = claim_and_die
+        main([*command.split(), "killed/game"])
+
+    assert cli(*command.split(), "whole/game").code == 0
+    code, _ = in_a_fork(die_at_a_file_of_the_game, Path(__file__), signal.SIG_DFL)
+    assert code == -signal.SIGKILL and len(contents("killed")) > 1 and contents("killed") != contents("whole")
+    assert cli(*command.split(), "killed/game").code == 0
+    assert contents("killed") == contents("whole")
+    assert "already has" in cli(*command.split(), "killed/game").err

@@ -31,13 +31,12 @@ def command(scene: str, out: str, frames: int, seed: int, size: str | None, alwa
         from sparklight.render import render_frame
         from sparklight.render.arguments import picture_size
         from sparklight.render.images import check_suffix
-        from sparklight.storage.game_folder import scene_at
         from sparklight.world import World
         from sparklight.world.arguments import absolute
 
         file, sides = absolute(out), None if size is None else picture_size(*size_of(size))
         check_suffix(file)  # Before the steps, which may take long.
-        world = World.load(scene_at(absolute(scene)), seed=seed)
+        world = World.load(scene, seed=seed)
         world.step(frames)
         frame = render_frame(world, *(sides or world.get("/view") or DEFAULT_VIEW), **looks)
         frame.save(file)

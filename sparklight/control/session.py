@@ -19,11 +19,9 @@ from sparklight.scenario.requests import parse
 from sparklight.scenario.steps import Step
 from sparklight.storage import factories
 from sparklight.storage.game import Game
-from sparklight.storage.game_folder import scene_at
 from sparklight.storage.histories import History
 from sparklight.storage.stand_ins import Diary, StandIn
 from sparklight.world import World
-from sparklight.world.arguments import absolute
 from sparklight.world.guard import Halt, coded_errors
 from sparklight.world.simulation import Simulation
 
@@ -68,7 +66,7 @@ class Session:
             simulation = factories.make(Path.cwd(), what, seed)
             return cls(simulation, allowed, Game.of_factory(Path.cwd(), what, seed))
         with coded_errors():
-            return cls(World.load(scene_at(absolute(what)), seed=seed), allowed)
+            return cls(World.load(what, seed=seed), allowed)
 
     def answer(self, op: Any, fields: dict[str, Any]) -> Reply:
         """A bad request gets a refusal, and changes nothing."""

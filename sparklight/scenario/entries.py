@@ -14,6 +14,7 @@ from sparklight.scenario.document import load_scenario
 from sparklight.storage import Replay, factories
 from sparklight.textfile import read_lines
 from sparklight.world.commands import SCENE_ARGUMENTS
+from sparklight.world.game_folder import scene_at
 from sparklight.world.loading import relative
 from sparklight.world.scene import Scene, read_scene, scene_from
 from sparklight.writing import write_atomic
@@ -56,7 +57,7 @@ class Entry(NamedTuple):
 
 def folders_of_scene(scene: object, base: Path, others: Sequence[str] = ()) -> list[Path]:
     """With those of its prefabs, and of `others`, which are scene files from its folder."""
-    first = read_scene(resolve(base, scene)) if isinstance(scene, str) else scene_from(scene, base)
+    first = read_scene(scene_at(resolve(base, scene))) if isinstance(scene, str) else scene_from(scene, base)
     folder = Path(first.file).parent if first.file else base
     scenes, waiting, seen = [first], [*(resolve(folder, each) for each in others), *_prefabs_of(first, folder)], set()
     while waiting:

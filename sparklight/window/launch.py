@@ -15,13 +15,13 @@ from sparklight.errors import SparklightError
 from sparklight.net import Session
 from sparklight.render import arguments
 from sparklight.storage.container import REPLAY, format_of
-from sparklight.storage.game_folder import scene_at
 from sparklight.window.matches import MatchPlayer
 from sparklight.window.playing import Player
 from sparklight.window.settings import Settings
 from sparklight.window.viewer import Viewer, viewing
 from sparklight.world import World
 from sparklight.world.arguments import absolute
+from sparklight.world.game_folder import scene_at
 
 FilePath = str | os.PathLike[str]
 

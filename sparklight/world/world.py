@@ -34,6 +34,7 @@ from sparklight.world._random import Streams
 from sparklight.world._views import Entity
 from sparklight.world.declarations import System
 from sparklight.world.drawing import Aim, Drawing, Scenery, drawing_of
+from sparklight.world.game_folder import scene_at
 from sparklight.world.history import Start, as_removed, as_set, named
 from sparklight.world.physics import PhysicsMethods
 from sparklight.world.players import action_of
@@ -89,8 +90,8 @@ class World(PhysicsMethods, GameMethods):
         systems: Iterable[System[Any]] = (),
         components: Iterable[type] = (),
     ) -> Self:
-        """A world from a scene file. `assets` takes the place of the folder that each level names."""
-        file, world = arguments.absolute(path), cls.__new__(cls)
+        """A world from a scene file or a game's folder. `assets` replaces the folder that each level names."""
+        file, world = scene_at(arguments.absolute(path)), cls.__new__(cls)
         with loading.conditions():
             world._open(read_scene(file), file.name, seed, file.parent, assets, threads, systems, components)
         return world

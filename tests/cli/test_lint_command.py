@@ -110,3 +110,16 @@ LONG = {
 def test_long_and_deep_code_is_checked_to_its_end(cli, name):
     source = f"import sparklight as sl\n{LONG[name]}\nid(1)"
     assert places(lint(cli, source))[-1] == (source.count("\n") + 1, "id")
+
+
+def test_a_games_tests_are_left_out_unless_they_are_named(cli):
+    tests = ["conftest.py", "game_test.py", "scenarios/test_game.py", "tests/support.py", "tests/test_all.py"]
+    for name in ["game.py", "test_track.py", *tests]:
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("id(1)\n" + "def test_it(): pass\n" * (name in (tests[1], tests[2], tests[4])))
+
+    def linted(*paths):
+        return [Path(each["file"]).as_posix() for each in json.loads(cli("lint", *paths).out)["findings"]]
+
+    assert linted(".") == ["game.py", "test_track.py"]
+    assert linted("conftest.py", "game_test.py", "scenarios", "tests") == tests

@@ -9,8 +9,8 @@ from PIL import Image
 from window.window_support import SCENE, SCRIPT, idle, pictures, write_game
 
 import sparklight as sl
-from sparklight.storage.game_folder import scene_at
 from sparklight.window import launch, timeline
+from sparklight.world.game_folder import scene_at
 
 
 def test_taps_shorter_than_a_step_all_count_and_the_game_can_quit(sit, game):

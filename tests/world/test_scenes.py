@@ -219,3 +219,14 @@ def test_an_entity_is_found_however_an_editor_saved_its_accents(stored, typed):
     assert [event.target for event in world.events("spawn", typed)] == [stored]
     twin = world.spawn(typed, {})
     assert (world.entity(typed), world.entity(stored)) == (twin, hero)
+
+
+def test_a_games_folder_loads_as_its_first_scene(tmp_path):
+    with pytest.raises(sl.SparklightError, match=r"E_SCENE_IO.*found no"):
+        sl.World.load(tmp_path)
+    save(tmp_path / "scenes/two.scene.json", level())
+    file = save(tmp_path / "scenes/main.scene.json", level(thing("Hero")))
+    world = sl.World.load(tmp_path)
+    assert (world.get("/scene"), world.hash()) == ("main.scene.json", sl.World.load(file).hash())
+    world.load_scene("two.scene.json")
+    assert world.entity_names() == []

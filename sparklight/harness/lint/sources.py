@@ -18,12 +18,13 @@ MAX_BYTES = 8 * 2**20
 
 _SUFFIXES = (".py", ".pyw")
 _NOT_THE_GAMES = ("__pycache__", "site-packages", "node_modules")
+_TEST = re.compile(rb"^[ \t]*(?:async )?def test", re.MULTILINE)
 _SILENCER = re.compile(r"#\s*sparklight:\s*ignore(?![\w-])([^#]*)")
 _SILENCED_RULES = re.compile(r"[\s:=]*(?:[\[({]([^\])}]*)|([\w-]+(?:\s*,\s*[\w-]+)*))")
 
 
 def python_files(folder: Path, on_error: Callable[[OSError], None]) -> list[Path]:
-    """In sorted order, without hidden files and folders or environments. Linked folders are searched once."""
+    """In sorted order, less hidden files and folders, environments and tests. Linked folders are searched once."""
     found, seen = [], set()
     for parent, folders, files in os.walk(folder, onerror=on_error, followlinks=True):
         if (real := os.path.realpath(parent)) in seen:
@@ -32,7 +33,18 @@ def python_files(folder: Path, on_error: Callable[[OSError], None]) -> list[Path
         seen.add(real)
         folders[:] = sorted(name for name in folders if not _is_skipped(Path(parent, name)))
         found += [Path(parent, name) for name in files if name.lower().endswith(_SUFFIXES) and name[0] != "."]
-    return sorted(found, key=lambda path: path.parts)
+    of_the_game = [path for path in found if not _is_test(path, folder)]
+    is_of_tests = not of_the_game or folder.name == "tests"  # Then they are what was asked for.
+    return sorted(found if is_of_tests else of_the_game, key=lambda path: path.parts)
+
+
+def _is_test(file: Path, root: Path) -> bool:
+    """A name alone is not enough, since `test_track.py` may be a racing game's script."""
+    if file.name == "conftest.py" or "tests" in file.relative_to(root).parts:
+        return True
+    with suppress(SparklightError):
+        return (file.stem.startswith("test") or file.stem.endswith("_test")) and bool(_TEST.search(_read(file)))
+    return False
 
 
 def _is_skipped(folder: Path) -> bool:

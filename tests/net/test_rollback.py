@@ -6,6 +6,7 @@ from scenario.scenario_support import Cart
 
 import sparklight as sl
 from sparklight import net
+from sparklight._state.journal import MOST_BYTES
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SPARKLIGHT_LINKS", "12"))))
@@ -201,3 +202,27 @@ def test_bad_arguments(call):
     with pytest.raises(sl.SparklightError) as raised:
         call(sl.World())
     assert raised.value.code == "E_BAD_VALUE"
+
+
+def test_a_full_journal_starts_afresh_under_rollback(scene, tmp_path):
+    def nearly_full():
+        world = sl.World.load(scene)
+        world.set("/resources/ballast", "a" * (MOST_BYTES - 2000))
+        world.remove("/resources/ballast")
+        return world
+
+    def journals():
+        return [sum(map(len, peer.simulation._core.journal.mark()[1])) for peer in match.peers]
+
+    match = net.LocalMatch(nearly_full, 2, net.Link(latency_ms=60, loss=0.1))
+    assert min(journals()) > MOST_BYTES - 2000
+    for frame in range(400):
+        for player in range(2):
+            match.set_action("move", frame % 3 - 1, player)
+        match.step()
+    match.settle()
+    assert max(journals()) < 50_000
+    for peer in match.peers:
+        assert peer.stats.rollbacks > 100
+        sl.save_snapshot(peer.simulation, tmp_path / "end.snapshot")
+        sl.verify_snapshot(tmp_path / "end.snapshot")

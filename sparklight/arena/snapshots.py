@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 
 from sparklight.arena.tables import TABLES
 from sparklight.errors import SparklightError
+from sparklight.storage.container import inflated
 
-_FIRST_LINE, _NUMBER, _MOST_BYTES = b"sparklight-arena 1\n", struct.Struct("<I"), 1 << 30
+_FIRST_LINE, _NUMBER = b"sparklight-arena 1\n", struct.Struct("<I")
 
 
 @contextmanager
@@ -35,13 +36,12 @@ class Snapshot(NamedTuple):
         """Call it while `parsing`."""
         if not isinstance(data, bytes) or not data.startswith(_FIRST_LINE):
             raise ValueError("it is not a match's")
-        unpacker, parts, at = zlib.decompressobj(), list[bytes](), 0
-        content = unpacker.decompress(data[len(_FIRST_LINE) :], _MOST_BYTES)
+        content, parts, at = inflated(data[len(_FIRST_LINE) :]), list[bytes](), 0
         while at < len(content) and len(parts) < 1000:
             start = at + _NUMBER.size
             at = start + _NUMBER.unpack_from(content, at)[0]
             parts.append(content[start:at])
-        if at != len(content) or not unpacker.eof or unpacker.unused_data:
+        if at != len(content):
             raise ValueError("it is cut short, or goes on after its end")
         banked, *memories = parts[len(TABLES) :]
         by_entity = {_NUMBER.unpack_from(each)[0]: each[_NUMBER.size :] for each in memories}

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 
 from sparklight.arena.abi import MOST_COMMANDS
 from sparklight.arena.tables import MOST_ENTITIES, PROGRAM, STEP
+from sparklight.storage.container import inflated
 
 Tape = list[list[bytes]]
 MOST_BYTES = 1 << 28
@@ -53,10 +54,7 @@ class _Columns:
 
 def unpacked(data: bytes) -> Tape:
     """Raises ValueError or zlib.error. The kernel checks each program as it takes it."""
-    unpacker, tape = zlib.decompressobj(), Tape()
-    columns = _Columns(unpacker.decompress(data, MOST_BYTES))
-    if not unpacker.eof:
-        raise ValueError("its decisions are cut short, or past 256 MiB")
+    columns, tape = _Columns(inflated(data, most=MOST_BYTES)), Tape()
     while columns.at < len(columns.data):
         counts = columns.column(_NUMBER.unpack(columns.take(_NUMBER.size))[0])
         if max(counts, default=0) > MOST_COMMANDS or len(tape) == MOST_ENTITIES:

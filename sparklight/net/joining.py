@@ -86,7 +86,8 @@ class Guest(Session):
         where, seconds = spelled(self._connection.address), f"{self._options.timeout:g} s"  # type: ignore[arg-type]
         if self._is_connected:
             return f"the host at {where} has been silent for {seconds}, or has dropped this peer"
-        return f"no host at {where} answered in {seconds}; check the address, the key, and that the port is open to UDP"
+        advice = "check the address, the key, that the port is open to UDP, and that the match has room"
+        return f"no host at {where} answered in {seconds}; {advice}"
 
     def _knock(self, now: float) -> None:
         if now - self._knocked_at >= _KNOCK_SECONDS:

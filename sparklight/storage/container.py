@@ -24,6 +24,7 @@ MANIFEST, END = b"M", b"E"
 
 _HEAD, _CHECK, _SEAL_BYTES = struct.Struct("<cI"), struct.Struct("<I"), 16
 _SHORT_BYTES = 12_000
+_UNMEASURED_BYTES, _PIECE_BYTES = 64 << 20, 1 << 12  # A piece inflates to 4 MiB at most.
 _FIRST_LINE = re.compile(rb"sparklight-([a-z]{1,20}) ([0-9]{1,9})\n")
 _MALFORMED = (
     ValueError,
@@ -157,12 +158,26 @@ def deflated(data: bytes, like: bytes = b"") -> bytes:
     return packer.compress(data) + packer.flush()
 
 
-def inflated(data: bytes, like: bytes = b"", most: int = MAX_BLOCK_BYTES) -> bytes:
+def inflated(data: bytes, like: bytes = b"", most: int = MAX_BLOCK_BYTES, *, has_tail: bool = False) -> bytes:
+    """Raises ValueError or zlib.error. What is long is measured first, so that too much never fills the memory."""
     unpacker = zlib.decompressobj(zdict=like) if like else zlib.decompressobj()
-    result = unpacker.decompress(data, most)
+    result = unpacker.decompress(data, min(most, _UNMEASURED_BYTES))
+    if not unpacker.eof and _ends_within(most - len(result), unpacker.copy()):
+        result += unpacker.decompress(unpacker.unconsumed_tail)
     if not unpacker.eof:
         raise ValueError(f"its compressed data is cut short, or past {most >> 20:,} MiB")
+    if unpacker.unused_data and not has_tail:
+        raise ValueError("its compressed data goes on after its end")
     return result
+
+
+def _ends_within(room: int, unpacker: Any) -> bool:
+    rest = unpacker.unconsumed_tail
+    for start in range(0, len(rest) + 1, _PIECE_BYTES):
+        room -= len(unpacker.decompress(rest[start : start + _PIECE_BYTES]))
+        if room < 0 or unpacker.eof:
+            break
+    return bool(room >= 0 and unpacker.eof)
 
 
 def to_json(value: Any) -> bytes:

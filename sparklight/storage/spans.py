@@ -80,7 +80,7 @@ class Span:
 
     @cached_property
     def _logs(self) -> Any:
-        return json.loads(container.inflated(self._packed))
+        return json.loads(container.inflated(self._packed, has_tail=True))
 
     @cached_property
     def commands(self) -> list[Command]:

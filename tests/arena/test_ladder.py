@@ -217,6 +217,12 @@ def test_bad_bots_are_reported_and_the_rest_are_rated(bots, here, command):
     assert climb({"memory_pages": 100}, seeds=1)["refused"][-1]["reasons"] == refused["greedy"][:1]
 
 
+def test_a_bot_that_is_too_large_is_not_copied(bots, here):
+    (bots / "huge.wasm").write_bytes(bytes((2 << 20) + 1))
+    [refused] = climb(seeds=1, replays=False)["refused"]
+    assert "the limit is 2 MiB" in refused["reasons"][0] and not list(Path("sparklight-out").rglob("huge*"))
+
+
 def test_bots_in_sub_folders_are_named(bots, here, command):
     for name in ("mine", ".cache"):
         (bots / name).mkdir()

@@ -141,3 +141,15 @@ def test_the_files_of_each_format_version_open():
     for each in (world, other, replay.seek(100)):
         assert (each.frame, each.get("/entities/Hero/Hero/score"), each.get("/seed")) == (100, 2, 7)
     assert len(replay.hashes()) == 100 and [each[1] for _, each in replay._commands()] == ["input"] * 4
+
+
+@pytest.mark.parametrize("like", [b"", b"sparklight"])
+@pytest.mark.parametrize("size", [999, 1000, 1001, 1258, 300_000])
+def test_long_data_is_measured_before_it_is_inflated(monkeypatch, size, like):
+    monkeypatch.setattr(container, "_UNMEASURED_BYTES", 1000)
+    for data in (bytes(size), random.Random(0).randbytes(size)):
+        packed = container.deflated(data, like)
+        assert container.inflated(packed, like, size) == data
+        for bad, most in ((packed, size - 1), (packed[:-1], size), (packed + b"more", size)):
+            with pytest.raises(ValueError, match="its compressed data"):
+                container.inflated(bad, like, most)

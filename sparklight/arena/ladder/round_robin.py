@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
@@ -16,6 +17,7 @@ from sparklight.arena.ladder.standings import standings
 from sparklight.arena.ladder.store import Bout
 from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
+from sparklight.arena.wasm import oversized
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
 from sparklight.jobs import Lost, Spread, Workers, workers_for
@@ -101,7 +103,7 @@ def _admit(found: list[Entrant], ruleset: Ruleset, home: Path, workers: Workers)
     entrants, reasons = [], dict[str, list[str]]()
     for entrant in found:
         try:
-            data = read_bytes(entrant.file, "E_MATCH_IO") if entrant.file else None
+            data = _module_in(entrant.file) if entrant.file else None
         except SparklightError as error:
             data, reasons[entrant.name] = None, [error.message.replace(str(entrant.file), "it")]
         entrants.append(entrant if data is None else store.with_module(entrant, home, data))
@@ -112,6 +114,14 @@ def _admit(found: list[Entrant], ruleset: Ruleset, home: Path, workers: Workers)
         {**each.described(), "reasons": reasons[each.name]} for each in entrants if reasons.get(each.name)
     ]
     return [each for each in entrants if not reasons.get(each.name)], refused
+
+
+def _module_in(file: Path) -> bytes:
+    """One that is too large is neither read nor copied."""
+    with suppress(OSError):  # `read_bytes` words that.
+        if reason := oversized(file.stat().st_size):
+            raise SparklightError("E_BOT", reason)
+    return read_bytes(file, "E_MATCH_IO")
 
 
 def _need_two(source: Path, entrants: list[Entrant], refused: list[Json], warnings: list[str]) -> None:

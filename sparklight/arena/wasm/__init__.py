@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from sparklight.arena.wasm.verdicts import Bot
 
 WASMTIME_VERSION = "51"  # Another may count cycles otherwise, and has other private names.
+_MOST_BYTES = 2 << 20
+
+
+def oversized(size: int) -> str | None:
+    """The reason against a module of this size, if there is one."""
+    advice = "build it optimised, with no debugging data"
+    return f"it has {size:,} bytes, and the limit is 2 MiB; {advice}" if size > _MOST_BYTES else None
 
 
 @cache

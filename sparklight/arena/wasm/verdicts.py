@@ -9,11 +9,11 @@ from typing import Any
 import wasmtime
 
 from sparklight.arena import abi
-from sparklight.arena.wasm import binary, engines, instrument
+from sparklight.arena.wasm import binary, engines, instrument, oversized
 from sparklight.arena.wasm.binary import NUMBER_TYPES, Reader, Signature
 from sparklight.arena.wasm.instrument import Parts
 
-MOST_BYTES, MOST_TABLES, MOST_ELEMENTS, MOST_GLOBALS = 2 << 20, 4, 10_000, 1000
+MOST_TABLES, MOST_ELEMENTS, MOST_GLOBALS = 4, 10_000, 1000
 INITIALIZE_EXPORT = "_initialize"
 _SIGNATURES = {
     abi.IO_EXPORT: (Signature([], [binary.I32]), "takes nothing and returns an i32"),
@@ -33,11 +33,15 @@ class Bot:
     instrumented: dict[str, Any] = field(default_factory=dict)
 
 
-@lru_cache(maxsize=64)
 def judge(data: bytes, is_text: bool, memory_pages: int) -> Bot:
+    if reason := oversized(len(data)):  # The cache must not keep it.
+        return Bot(hashlib.sha256(data).hexdigest(), len(data), [reason])
+    return _judged(data, is_text, memory_pages)
+
+
+@lru_cache(maxsize=64)
+def _judged(data: bytes, is_text: bool, memory_pages: int) -> Bot:
     bot = partial(Bot, hashlib.sha256(data).hexdigest(), len(data))
-    if len(data) > MOST_BYTES:
-        return bot([f"it has {len(data):,} bytes, and the limit is 2 MiB; build it optimised, with no debugging data"])
     try:
         module = bytes(wasmtime.wat2wasm(data)) if is_text else data
     except wasmtime.WasmtimeError as error:

@@ -36,8 +36,10 @@ def require_fitting_clips(core: Core, text: str) -> None:
     approved.add(text)
 
 
-def _too_long(values: Values, *keys: str) -> Fault:
-    return next(((key, f"it is at most {LONGEST:g} seconds") for key in keys if values[key] > LONGEST), None)
+def _refuse_too_long(values: Values, *keys: str) -> None:
+    for key in keys:
+        if values[key] > LONGEST:
+            raise Invalid(f"it is at most {LONGEST:g} seconds", key, is_limit=True)
 
 
 def _too_short(values: Values) -> Fault:
@@ -49,14 +51,15 @@ def animation(values: Values) -> Fault:
     if values["clip"] is not None and values["clip"] not in clips:
         return "clip", unknown("clip", values["clip"], clips)
     if abs(values["speed"]) > FASTEST:
-        return "speed", f"it is within ±{FASTEST}"
+        raise Invalid(f"it is within ±{FASTEST}", "speed", is_limit=True)
     for key in ("frame_size", "origin", "spacing"):
         if max(values.get(key) or [0]) > LARGEST_TEXEL:
             return key, f"each is at most {LARGEST_TEXEL:,} texels"
     frames = (frame for clip in clips.values() for frame in clip.get("frames") or ())
     if values.get("frame_size") is None and not all(isinstance(frame, list) for frame in frames):
         return "frame_size", "it is required, since a clip numbers its frames"
-    return _too_long(values, "fade")
+    _refuse_too_long(values, "fade")
+    return None
 
 
 def tween(values: Values) -> Fault:
@@ -70,13 +73,15 @@ def tween(values: Values) -> Fault:
         return "start", f'"to" is {shapes["to"].words}, and this is {shapes["start"].words}'
     if values["relative"] and shapes["to"] > Shape.FOUR:
         return "relative", f"nothing can be added to {shapes['to'].words}"
-    return _too_long(values, "duration", "delay") or (None if values["mode"] == "once" else _too_short(values))
+    _refuse_too_long(values, "duration", "delay")
+    return None if values["mode"] == "once" else _too_short(values)
 
 
 def timer(values: Values) -> Fault:
     if not isinstance(values["fields"], dict):
         return "fields", "expected an object"
-    return _too_long(values, "duration") or (_too_short(values) if values["repeat"] else None)
+    _refuse_too_long(values, "duration")
+    return _too_short(values) if values["repeat"] else None
 
 
 def camera_follow(values: Values) -> Fault:

@@ -216,7 +216,7 @@ def _kind(value: Any) -> str:
 
 def _within(low: float, high: float, value: Any) -> float:
     if not low <= (number := to_number(value)) <= high:
-        raise Invalid(f"it must be from {low:g} to {high:g}, not {number:g}")
+        raise Invalid(f"it must be from {low:g} to {high:g}, not {number:g}", is_limit=number > LONGEST)
     return number
 
 

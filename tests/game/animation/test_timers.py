@@ -66,3 +66,17 @@ def test_a_game_with_a_timer_of_its_own_is_told_so():
     world.step()
     with pytest.raises(sl.SparklightError, match="Timer of its own"):
         world.remove_after("Bomb", 1)
+
+
+@pytest.mark.parametrize(
+    "components",
+    [
+        {"Timer": {"duration": 2e6}},
+        {"Tween": {"path": "Transform/rotation", "to": 1, "duration": 1, "delay": 2e6}},
+        {"Animation": {"clips": {"a": {"duration": 2e6}}}},
+        {"Animation": {"clips": {"a": {"duration": 1}}, "speed": -1001}},
+    ],
+)
+def test_a_time_past_its_limit_has_that_code(components):
+    with pytest.raises(sl.SparklightError, match=r"^E_LIMIT"):
+        sl.World().spawn(None, components)

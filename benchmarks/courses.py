@@ -88,12 +88,12 @@ def small_pyramid() -> Course:
     return pyramid(5, 3000)
 
 
-def pyramids(count: int = 100, sleep: bool = False) -> Course:
+def pyramids(count: int = 100) -> Course:
     """Each has 55 boxes, and stands on a slab of its own."""
     things = []
     for index in range(count):
         things += [Thing((index * 12, -0.5), [box(11.5, 1)], "static"), *stacked(10, index * 12)]
-    return Course(things, 100, LARGEST_SHIFT, sleep=sleep)
+    return Course(things, 100, LARGEST_SHIFT)
 
 
 def heap(count: int) -> Course:
@@ -146,6 +146,11 @@ def sleepy_level() -> Course:
     return Course([*tub(11, 30), *tiles, *crates, *balls, paddle], 600, MEAN_HEIGHT, sleep=True, warm_up=90)
 
 
+def widest_gap(first: Sequence[Point], last: Sequence[Point]) -> float:
+    """Between the links of chains of 20."""
+    return max(math.dist(last[i], last[i + 1]) - 0.5 for i in range(len(last) - 1) if i % 20 != 19)
+
+
 def chains() -> Course:
     """100 chains of 20 limited hinges, let go from level."""
     things, hinges = list[Thing](), list[Hinge]()
@@ -155,9 +160,6 @@ def chains() -> Course:
         for link in range(20):
             things.append(Thing((x + link * 0.5 + 0.25, y), [box(0.5, 0.15)]))
             hinges.append(Hinge(len(things) - 2, len(things) - 1, (x + link * 0.5, y), (-0.8, 0.8) if link else None))
-
-    def widest_gap(first: Sequence[Point], last: Sequence[Point]) -> float:
-        return max(math.dist(last[i], last[i + 1]) - 0.5 for i in range(len(last) - 1) if i % 20 != 19)
 
     return Course(things, 300, ("widest gap", widest_gap), hinges)
 

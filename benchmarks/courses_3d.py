@@ -1,11 +1,11 @@
 """The 3D scenes that the benchmarks run."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import product
 from random import Random
 
-from courses import LARGEST_SHIFT, MEAN_HEIGHT, Course, Hinge, Point, Shape, Thing
+from courses import LARGEST_SHIFT, MEAN_HEIGHT, Course, Hinge, Point, Shape, Thing, widest_gap
 
 
 def block(*size: float, offset: Point = (0, 0, 0)) -> Shape:
@@ -100,9 +100,6 @@ def hanging_chains(is_ball: bool) -> Course:
             things.append(Thing((x + link * 0.5 + 0.25, 0, z), [block(0.5, 0.15, 0.15)]))
             limits = (-0.8, 0.8) if link and not is_ball else None
             hinges.append(Hinge(len(things) - 2, len(things) - 1, (x + link * 0.5, 0, z), limits, is_ball))
-
-    def widest_gap(first: Sequence[Point], last: Sequence[Point]) -> float:
-        return max(math.dist(last[i], last[i + 1]) - 0.5 for i in range(len(last) - 1) if i % 20 != 19)
 
     return Course(things, 200, ("widest gap", widest_gap), hinges)
 

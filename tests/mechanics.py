@@ -71,11 +71,12 @@ def energies(world):
     return mass * ((velocity**2).sum(axis=1) / 2 + 10 * centers[:, 1]) + spinning
 
 
-def _scaled(value, unit, is_length=False):
+def scaled(value, unit, lengths=LENGTHS, is_length=False):
+    """With all that lies under those keys in another unit."""
     if isinstance(value, dict):
-        return {key: _scaled(item, unit, key in LENGTHS) for key, item in value.items()}
+        return {key: scaled(item, unit, lengths, key in lengths) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_scaled(item, unit, is_length) for item in value]
+        return [scaled(item, unit, lengths, is_length) for item in value]
     return value * unit if is_length else value
 
 
@@ -83,7 +84,7 @@ class Bench:
     """A world written and read in metres, whatever unit it runs in."""
 
     def __init__(self, *entities, unit=1, threads=1, **settings):
-        scene = _scaled({"version": 1, "gravity": [0, -10], "entities": entities, **settings}, unit)
+        scene = scaled({"version": 1, "gravity": [0, -10], "entities": entities, **settings}, unit)
         self.world, self.unit = sl.World(scene | {"units_per_meter": unit}, threads=threads), unit
         self.events = []
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from cli.cli_support import python
+from storage.storage_support import sparklight
 
 import sparklight as sl
 from sparklight.adapters import value_at
@@ -15,12 +15,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 SNAKE, SIEGE = EXAMPLES / "snake-on-pygame", EXAMPLES / "siege-on-pymunk"
 
 
-def tool(folder, *arguments):
-    return python(folder, "-m", "sparklight", *map(str, arguments))
-
-
 def test_their_scenarios_pass_with_their_goldens(tmp_path):
-    done = tool(tmp_path, "run", "--require-complete", SNAKE, SIEGE)
+    done = sparklight(tmp_path, "run", "--require-complete", SNAKE, SIEGE)
     assert done.code == 0, done.err
     assert [len(each["captures"]) for each in done.suite["scenarios"]] == [0, 1, 0, 1]
 
@@ -29,7 +25,7 @@ def test_their_scenarios_pass_with_their_goldens(tmp_path):
     "scenario", [SNAKE / "eats.scenario.json", SIEGE / "stands.scenario.json"], ids=["snake", "siege"]
 )
 def test_each_plays_the_same_under_rollback(tmp_path, scenario):
-    done = tool(tmp_path, "check", "--mode", "rollback", "--frames", "25", scenario)
+    done = sparklight(tmp_path, "check", "--mode", "rollback", "--frames", "25", scenario)
     assert done.code == 0 and "skipped" not in done.err, done.err
 
 
@@ -37,7 +33,7 @@ def test_hunt_watches_the_games_own_modules(tmp_path):
     game = shutil.copytree(SNAKE, tmp_path / "snake") / "snake.py"
     planted = game.read_text().replace("self.ticks += 1", "self.ticks += 1; TICKS.append(1)")
     game.write_text(f"TICKS = []\n{planted}")
-    found = tool(tmp_path, "hunt", "snake", "--seeds", "1", "--frames", "3").suite
+    found = sparklight(tmp_path, "hunt", "snake", "--seeds", "1", "--frames", "3").suite
     assert (found["leaks"], found["set_aside"]) == ([], [])
     assert [each["global"] for each in found["harmless"]] == ["snake.TICKS"]
 

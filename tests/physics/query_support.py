@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import pytest
+from mechanics import box, circle
 
 import sparklight as sl
 
@@ -12,14 +13,6 @@ ELL = [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]
 COMB = [[0, 0], [5, 0], [5, 3], [4, 3], [4, 1], [3, 1], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]]
 
 in_both_units = pytest.mark.parametrize("meter", [1, 64])
-
-
-def box(width, height, **fields):
-    return {"shape": "box", "size": [width, height], **fields}
-
-
-def circle(radius, **fields):
-    return {"shape": "circle", "radius": radius, **fields}
 
 
 def thing(name, position, collider=None, rotation=0, **body):

@@ -1,6 +1,7 @@
 """A car on a wide floor, written and read in metres whatever unit it runs in."""
 
 import numpy as np
+from mechanics import scaled
 from physics3d.query_support_3d import UPRIGHT, box, thing, turned, world_of
 
 MASS, GRAVITY, GRIP = 1000, 10, 1.6 * 0.6
@@ -8,14 +9,6 @@ PARKED_HEIGHT = 0.824  # Of the usual chassis's centre.
 
 _LENGTHS = {"position", "size", "velocity", "gravity", "radius", "travel", "rest_length", "center_of_mass", "offset"}
 _LENGTHS |= {"engine_force", "brake_force", "top_speed", "surface_velocity"}
-
-
-def _scaled(value, meter, is_length=False):
-    if isinstance(value, dict):
-        return {key: _scaled(item, meter, key in _LENGTHS) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_scaled(item, meter, is_length) for item in value]
-    return value * meter if is_length else value
 
 
 def floor(rotation=UPRIGHT, **fields):
@@ -32,7 +25,7 @@ class Track:
     def __init__(self, *entities, meter=1, gravity=(0, -GRAVITY, 0), **settings):
         self.meter, self.rate = meter, settings.get("step_hz", 60)
         gravity = np.multiply(gravity, meter).tolist()
-        self.world = world_of(*_scaled(entities, meter), gravity=gravity, units_per_meter=meter, **settings)
+        self.world = world_of(*scaled(entities, meter, _LENGTHS), gravity=gravity, units_per_meter=meter, **settings)
 
     def drive(self, seconds, **actions):
         for name, value in actions.items():

@@ -7,9 +7,9 @@ import pytest
 from physics.query_support import refused
 from physics3d.car_support import PARKED_HEIGHT, Track, car, floor
 from physics3d.query_support_3d import about, box, thing, turned, world_of
+from world.world_support import damaged_yet_taken
 
 import sparklight as sl
-from sparklight._state import packing
 
 CORNERS = ("FL", "FR", "RL", "RR")
 
@@ -189,22 +189,10 @@ def test_extreme_values_leave_only_finite_numbers(seed):
 def test_random_damage_to_a_snapshot_is_refused_or_harmless():
     world = Track(floor(), shown_car(), *hubs(), car("Parked", (0, PARKED_HEIGHT, 9), use_actions=False)).world
     play(world, 0, 60)
-    rng, start, refusals = random.Random(1), bytes(world.snapshot()), 0
-    rows = packing.unpack(start).rows
-    places = [start.index(rows[name]) + i for name in ("Vehicle", "Wheel") for i in range(len(rows[name]))]
-    for _ in range(600):
-        damaged = bytearray(start[:-8])
-        damaged[rng.choice(places)] = rng.choice((0, 1, 2, 3, 7, 0x7E, 0xFE))
-        try:
-            world.restore(sl.Snapshot.from_bytes(packing.seal(bytes(damaged))))
-        except sl.SparklightError as error:
-            assert error.code == "E_SNAPSHOT_FILE"
-            refusals += 1
-            continue
+    for _ in damaged_yet_taken(world, ("Vehicle", "Wheel"), (0, 1, 2, 3, 7, 0x7E, 0xFE), 600):
         world.step(4)
         world.set("/entities/Car/Collider/mass", 900)
         json.dumps(world.dump(), allow_nan=False)
-    assert 0 < refusals < 600
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,9 @@ import struct
 import numpy as np
 import pytest
 from world.test_snapshots import forged
-from world.world_support import fails, future, level, save, thing, unchanged, world_of
+from world.world_support import damaged_yet_taken, fails, future, level, save, thing, unchanged, world_of
 
 import sparklight as sl
-from sparklight._state import packing
 
 Z = (0, 0, 1)
 
@@ -342,22 +341,10 @@ def test_random_damage_to_a_family_is_refused_or_harmless(kit):
     crate = thing("A", kit.at(0, 0.6), Body={"angular_velocity": kit.spin(3)}, Collider=kit.box())
     world = kit.world(kit.floor(), crate, kit.child("B", "A", 1), kit.child("C", "B", 1, Collider=kit.box()))
     world.step(15)
-    dice, start, refusals = random.Random(1), bytes(world.snapshot()), 0
-    rows = packing.unpack(start).rows
-    places = [start.index(rows[name]) + i for name in ("Parent", "Transform", "Body") for i in range(len(rows[name]))]
-    for _ in range(400):
-        damaged = bytearray(start[:-8])
-        damaged[dice.choice(places)] = dice.choice((0, 1, 2, 3, 4, 0x7E, 0xFF))
-        try:
-            world.restore(sl.Snapshot.from_bytes(packing.seal(bytes(damaged))))
-        except sl.SparklightError as error:
-            assert error.code == "E_SNAPSHOT_FILE"
-            refusals += 1
-            continue
+    for _ in damaged_yet_taken(world, ("Parent", "Transform", "Body"), (0, 1, 2, 3, 4, 0x7E, 0xFF), 400):
         world.step(3)
         assert np.isfinite(world.column(sl.Transform, "position")).all()
         assert np.isfinite(world.column(sl.Transform, "rotation")).all()
-    assert 0 < refusals < 400
 
 
 def test_a_script_may_have_a_parent_of_its_own():

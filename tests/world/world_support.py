@@ -1,12 +1,14 @@
 """Small scenes, and checks that the world's tests share."""
 
 import json
+import random
 from contextlib import contextmanager
 from textwrap import dedent
 
 import pytest
 
 import sparklight as sl
+from sparklight._state import packing
 
 SQUARE = {"shape": "box", "size": [1, 1]}
 DISC = {"shape": "circle", "radius": 0.5}
@@ -39,6 +41,24 @@ def save(path, content):
 
 def future(world, frames=20):
     return [world.step() or world.hash() for _ in range(frames)]
+
+
+def damaged_yet_taken(world, regions, values, tries):
+    """Changes one byte of these regions at a time, and yields each time that the world takes the result."""
+    dice, start, refusals = random.Random(1), bytes(world.snapshot()), 0
+    rows = packing.unpack(start).rows
+    places = [start.index(rows[name]) + i for name in regions for i in range(len(rows[name]))]
+    for _ in range(tries):
+        damaged = bytearray(start[:-8])
+        damaged[dice.choice(places)] = dice.choice(values)
+        try:
+            world.restore(sl.Snapshot.from_bytes(packing.seal(bytes(damaged))))
+        except sl.SparklightError as error:
+            assert error.code == "E_SNAPSHOT_FILE"
+            refusals += 1
+        else:
+            yield
+    assert 0 < refusals < tries
 
 
 @contextmanager

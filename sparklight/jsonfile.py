@@ -8,22 +8,17 @@ import codecs
 import gc
 import json
 import math
-import os
 import re
-import stat
-import unicodedata
-from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 
 from sparklight.errors import SparklightError
+from sparklight.reading import read_bytes
 
-MAX_BYTES = 256 * 2**20
 MAX_DEPTH = 64
-_MOST_COMPARED = 128  # Comparing a word with each of more names would slow a file with many mistakes.
+
 
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _COMMENT = rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))"
@@ -74,40 +69,14 @@ def parse_line(data: bytes, code: str) -> Any:
         raise SparklightError(code, f"column {error.pos + 1}: {_with_hint(error)}".replace("the file", "it")) from None
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
-    """` (did you mean "x"?)` for the known word nearest to `word`, or nothing if none is near."""
-    import difflib
-
-    word, (by_folded, forwards, backwards) = str(word)[:100], _sorted_both_ways(tuple(known))
-    wanted, near = _composed(word).casefold(), forwards
-    if len(near) > _MOST_COMPARED:  # A slip leaves the start or the end as it was meant.
-        near = [*_around(wanted, forwards), *(each[::-1] for each in _around(wanted[::-1], backwards))]
-    for folded in difflib.get_close_matches(wanted, near, n=1):
-        name = by_folded[folded]
-        if name != word and _composed(name) == _composed(word):
-            return f" (did you mean {json.dumps(name)}? It looks the same as {json.dumps(word)})"
-        return f' (did you mean "{name}"?)'
-    return ""
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
-@lru_cache(maxsize=4)
-def _sorted_both_ways(names: tuple[str, ...]) -> tuple[dict[str, str], list[str], list[str]]:
-    by_folded = {_composed(name).casefold(): name for name in names}
-    return by_folded, sorted(by_folded), sorted(each[::-1] for each in by_folded)
-
-
-def _around(word: str, ordered: list[str]) -> list[str]:
-    place = bisect(ordered, word)
-    return ordered[max(place - 3, 0) : place + 3]
-
-
 def pointer(*parts: object) -> str:
     """The JSON Pointer with these keys and indices."""
     return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in parts)
+
+
+def unescaped(part: str) -> str:
+    """The key that one part of a JSON Pointer names."""
+    return part.replace("~1", "/").replace("~0", "~")
 
 
 @contextmanager
@@ -120,32 +89,6 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def read_bytes(path: Path, io_code: str, most: int = MAX_BYTES) -> bytes:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever
-            cause = "it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not a regular file"
-            raise SparklightError(io_code, f"cannot read {path}: {cause}")
-        if status.st_size > most:
-            raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is {most >> 20} MiB")
-        return path.read_bytes()
-    except FileNotFoundError:
-        cause = "it is a link to nothing" if path.is_symlink() else f"there is no such file{_near_name(path)}"
-        raise SparklightError(io_code, f"cannot read {path}: {cause}") from None
-    except OSError as error:
-        raise SparklightError(io_code, f"cannot read {path}: {error.strerror or error}") from None
-    except ValueError:
-        raise SparklightError(io_code, f"cannot read {str(path)!r}: it is not a valid file name") from None
-
-
-def _near_name(path: Path) -> str:
-    try:
-        ending = "".join(path.suffixes[-2:]).casefold()
-        return suggest(path.name, [each for each in os.listdir(path.parent) if ending in each.casefold()])  # noqa: PTH208
-    except OSError:
-        return ""
 
 
 def decode(data: bytes) -> str:

@@ -1,12 +1,41 @@
-"""Reads text files of lines, as people save them."""
+"""Reads a file's bytes or its lines, up to a limit, or says why it cannot."""
 
 import json
 import os
 import re
+import stat
 from pathlib import Path
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import MAX_BYTES
+from sparklight.words import suggest
+
+MAX_BYTES = 256 * 2**20
+
+
+def read_bytes(path: Path, io_code: str, most: int = MAX_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever
+            cause = "it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not a regular file"
+            raise SparklightError(io_code, f"cannot read {path}: {cause}")
+        if status.st_size > most:
+            raise SparklightError("E_LIMIT", f"{path} has {status.st_size:,} bytes; the limit is {most >> 20} MiB")
+        return path.read_bytes()
+    except FileNotFoundError:
+        cause = "it is a link to nothing" if path.is_symlink() else f"there is no such file{_near_name(path)}"
+        raise SparklightError(io_code, f"cannot read {path}: {cause}") from None
+    except OSError as error:
+        raise SparklightError(io_code, f"cannot read {path}: {error.strerror or error}") from None
+    except ValueError:
+        raise SparklightError(io_code, f"cannot read {str(path)!r}: it is not a valid file name") from None
+
+
+def _near_name(path: Path) -> str:
+    try:
+        ending = "".join(path.suffixes[-2:]).casefold()
+        return suggest(path.name, [each for each in os.listdir(path.parent) if ending in each.casefold()])  # noqa: PTH208
+    except OSError:
+        return ""
 
 
 def read_lines(path: str | os.PathLike[str], io_code: str = "E_BAD_VALUE") -> list[tuple[int, str]]:

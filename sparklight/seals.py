@@ -1,4 +1,4 @@
-"""BLAKE3, which chains frames and seals files, with or without the `blake3` package."""
+"""BLAKE3, which chains frames and seals files, with or without the `blake3` package, which WebAssembly lacks."""
 
 import struct
 from collections.abc import Sequence

@@ -11,12 +11,27 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
+from sparklight.errors import SparklightError
+
 _superseded: ContextVar[tuple[set[Path], ...]] = ContextVar("superseded", default=())
 
 
 def write_atomic(path: Path, data: bytes, *, durable: bool = False) -> None:
     with replacing(path, durable=durable) as stream:
         stream.write(data)
+
+
+def write_or_refuse(path: Path, data: bytes, code: str = "E_SCENARIO_IO") -> None:
+    with coded_write_errors(path, code):
+        write_atomic(path, data)
+
+
+@contextmanager
+def coded_write_errors(path: Path, code: str = "E_SCENARIO_IO") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SparklightError(code, f"cannot write {path}: {error.strerror or error}") from None
 
 
 @contextmanager

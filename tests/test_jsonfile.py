@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import MAX_BYTES, MAX_DEPTH, pointer, read_json, suggest
+from sparklight.jsonfile import MAX_DEPTH, pointer, read_json
+from sparklight.reading import MAX_BYTES
+from sparklight.words import suggest
 
 VALUE = {"naïve 名": ["a // b", "/* c */", ",]", '\\"[', "🎮", 1.5e300, -0.25, None]}
 TEXT = json.dumps(VALUE, indent=1, ensure_ascii=False)

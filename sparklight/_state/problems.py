@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import pointer, suggest
+from sparklight.jsonfile import pointer
+from sparklight.words import suggest
 
 MOST_LISTED = 500
 _MOST_CANDIDATES = 2000  # Finding the nearest of more names takes longer than the mistake is worth.

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import suggest
+from sparklight.jsonfile import unescaped
+from sparklight.words import suggest
 from sparklight.world.plain import plain
 
 
@@ -15,7 +16,7 @@ def value_at(document: Any, path: str) -> Any:
         raise SparklightError("E_PATH_NOT_FOUND", f'a path starts with "/", and {path!r} does not')
     value, walked = document, ""
     for part in path.split("/")[1:]:
-        key = part.replace("~1", "/").replace("~0", "~")
+        key = unescaped(part)
         value = value if isinstance(value, Mapping | list | tuple) else plain(value)
         keys = {str(each): each for each in value} if isinstance(value, Mapping) else {}
         if key in keys:

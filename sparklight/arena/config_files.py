@@ -16,8 +16,9 @@ from sparklight.arena.config import MatchConfig, Player, Start, refuse
 from sparklight.arena.ruleset import Ruleset, unknown_rule
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
-from sparklight.jsonfile import decode, read_bytes, suggest
-from sparklight.words import printable
+from sparklight.jsonfile import decode
+from sparklight.reading import read_bytes
+from sparklight.words import printable, suggest
 from sparklight.world.arguments import absolute
 
 FIXTURES = ("drift", "tumble", "duel", "salvo", "recon")

@@ -11,6 +11,7 @@ from sparklight.arena import abi
 from sparklight.arena._kernel import Kernel
 from sparklight.arena.tables import EVENTS, FAULTS, KINDS, OUTCOMES, TABLES, TIERS
 from sparklight.errors import SparklightError
+from sparklight.words import counted
 
 Json = dict[str, Any]
 _FLAGS = {"friend": abi.FRIEND, "echo": abi.ECHO, "pinging": abi.PINGING}
@@ -36,7 +37,7 @@ class Result:
 
     def __str__(self) -> str:
         verdict = {"win": f"Won by {' and '.join(self.winners)}", "draw": "Drawn", "running": "Undecided"}
-        return f"{verdict[self.outcome]} after {self.ticks:,} tick{'s' * (self.ticks != 1)}"
+        return f"{verdict[self.outcome]} after {counted(self.ticks, 'tick')}"
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from sparklight.arena.match import Match
 from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import read_bytes
+from sparklight.reading import read_bytes
 from sparklight.storage.container import REPLAY
 from sparklight.storage.game import Game
 from sparklight.storage.recording import Settings, recording_whole

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sparklight.cli.reporting import json_flag, report
-from sparklight.errors import SparklightError
 from sparklight.words import counted
 
 if TYPE_CHECKING:
@@ -57,13 +56,10 @@ def abi_header(out: str | None, always_json: bool) -> None:
 
     def work(account: "Account", _: Any) -> tuple[Any, int]:
         from sparklight.world.arguments import absolute
-        from sparklight.writing import write_atomic
+        from sparklight.writing import write_or_refuse
 
         file = absolute(out)
-        try:
-            write_atomic(file, (sdk.rust_module() if file.suffix == ".rs" else sdk.c_header()).encode())
-        except OSError as error:
-            raise SparklightError("E_MATCH_IO", f"cannot write {file}: {error.strerror or error}") from None
+        write_or_refuse(file, (sdk.rust_module() if file.suffix == ".rs" else sdk.c_header()).encode(), "E_MATCH_IO")
         account.say(f"wrote {file}")
         return {"passed": True, "file": str(file), "abi_version": abi.VERSION}, 0
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sparklight.cli.reporting import json_flag, report
-from sparklight.errors import SparklightError
-from sparklight.writing import write_atomic
+from sparklight.writing import write_or_refuse
 
 if TYPE_CHECKING:
     from sparklight.cli.account import Account
@@ -33,7 +32,7 @@ def command(out: str, check: bool, always_json: bool) -> None:
             elif check:
                 account.say(f"{path} is missing or stale; run `sparklight schemas --out {out}`")
             else:
-                _write(path, schemas[path])
+                write_or_refuse(path, schemas[path])
                 account.say(f"wrote {path}")
         passed = not (check and stale)
         return {"passed": passed, "files": list(map(str, schemas)), "stale": list(map(str, stale))}, int(not passed)
@@ -55,10 +54,3 @@ def _is_current(path: Path, schema: bytes) -> bool:
         return bool(json.loads(path.read_bytes()) == json.loads(schema))
     except (OSError, ValueError):
         return False
-
-
-def _write(path: Path, schema: bytes) -> None:
-    try:
-        write_atomic(path, schema)
-    except OSError as error:
-        raise SparklightError("E_SCENARIO_IO", f"cannot write {path}: {error.strerror or error}") from None

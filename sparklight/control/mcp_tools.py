@@ -16,12 +16,12 @@ from sparklight.control.client import Bridge, BridgeError
 from sparklight.control.session import Folders, Session, refusal
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
-from sparklight.jsonfile import suggest
 from sparklight.scenario.document import MAX_SEED
 from sparklight.scenario.fields import Model
 from sparklight.scenario.ops import Reply
 from sparklight.scenario.report import to_json
 from sparklight.scenario.requests import schema_of
+from sparklight.words import suggest
 
 MOST_CHARACTERS = 6_000  # Of a reply that was not asked for in full.
 _MOST_EVENTS = _MOST_ENTITIES = 20

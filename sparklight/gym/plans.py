@@ -9,6 +9,7 @@ from sparklight._state.problems import shown, unknown
 from sparklight.errors import SparklightError
 from sparklight.gym import _taps
 from sparklight.gym.task import Events, Ray, Thrust, Touching
+from sparklight.jsonfile import unescaped
 from sparklight.world.world import World
 
 ALL_LAYERS = 0xFFFFFFFF
@@ -49,7 +50,7 @@ def control_plan(world: World, control: object) -> Plan:
     if not isinstance(control, str):
         raise refusal(f"a control is an action's name, a path or a Thrust, not {shown(control)}")
     if not control.startswith("/") or control.startswith("/input/"):
-        name = _unescaped(control.removeprefix("/input/")) if control.startswith("/") else control
+        name = unescaped(control.removeprefix("/input/")) if control.startswith("/") else control
         world.action(name)
         return Plan("action", name=name)
     plan = _path_plan(world, control)
@@ -82,7 +83,7 @@ def sensor_plan(world: World, sensor: object) -> Plan:
     if not isinstance(sensor, str):
         raise refusal(f"a sensor is a path, a Touching, a Ray or an Events, not {shown(sensor)}")
     if sensor.startswith("/entities/") and sensor.count("/") == 2:
-        return Plan("presence", entity=_label(world, _unescaped(sensor.removeprefix("/entities/"))))
+        return Plan("presence", entity=_label(world, unescaped(sensor.removeprefix("/entities/"))))
     return _path_plan(world, sensor)
 
 
@@ -116,7 +117,7 @@ def _path_plan(world: World, path: str) -> Plan:
         raise refusal(f"{path} holds {shown(value)}, which is not a number, a bool or a list of them", path)
     kind: type = bool if isinstance(numbers[0], bool) else float
     plan = Plan("path", len(numbers), isinstance(value, list), path, kind)
-    root, *parts = (_unescaped(part) for part in path.split("/")[1:])
+    root, *parts = (unescaped(part) for part in path.split("/")[1:])
     component = world._core.components.get(parts[1]) if root == "entities" and len(parts) > 2 else None
     if component is None:
         return plan
@@ -143,7 +144,3 @@ def _placed(world: World, name: str) -> str:
 
 def _floats(vector: Any) -> tuple[float, ...]:
     return tuple(map(float, vector))
-
-
-def _unescaped(part: str) -> str:
-    return part.replace("~1", "/").replace("~0", "~")

@@ -10,13 +10,13 @@ from sparklight.harness.causes.contrast import Reference, Variant, described
 from sparklight.harness.causes.probe import Way
 from sparklight.harness.causes.runs import SAME_HASH_SEED
 from sparklight.jobs import Lost, Spread, Task, workers_for
-from sparklight.jsonfile import suggest
 from sparklight.scenario.assertions.determinism import Mode
 from sparklight.scenario.entries import Entry
 from sparklight.scenario.options import Options
 from sparklight.scenario.report import LoadError
 from sparklight.scenario.suite import FilePath, Named, find_entries, with_names
 from sparklight.storage.differences import Difference
+from sparklight.words import suggest
 from sparklight.world import World
 
 Json = dict[str, Any]

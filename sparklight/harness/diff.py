@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from sparklight.errors import SparklightError
 from sparklight.jsonfile import read_json
 from sparklight.net.desyncs import BUNDLE_NAMES
+from sparklight.reading import read_lines
 from sparklight.storage import Replay
 from sparklight.storage.container import REPLAY, SNAPSHOT, format_of
 from sparklight.storage.differences import Difference, differences, rank_of_region
 from sparklight.storage.snapshot_files import SnapshotFile
 from sparklight.storage.states import State
-from sparklight.textfile import read_lines
 from sparklight.world import arguments
 from sparklight.world.scene import KEYS as SCENE_KEYS
 from sparklight.world.simulation import state_hash

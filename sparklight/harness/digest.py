@@ -12,8 +12,8 @@ from sparklight.errors import SparklightError
 from sparklight.harness import fuzz as fuzzing
 from sparklight.harness import game, matches, maths, pictures, racing, stages, toys
 from sparklight.harness.case import Case, EndlessCase, Hashed, Observer
-from sparklight.jsonfile import suggest
 from sparklight.seals import chain_digest
+from sparklight.words import suggest
 
 MAX_FUZZ = 100_000
 

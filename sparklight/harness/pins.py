@@ -12,7 +12,7 @@ from sparklight.harness.case import EndlessCase
 from sparklight.harness.digest import BUILT_IN, obstacle
 from sparklight.jsonfile import read_json
 from sparklight.seals import chain_digest
-from sparklight.writing import write_atomic
+from sparklight.writing import write_or_refuse
 
 FILE = Path(__file__).with_name("pins.json")
 FRAMES = (1, 100, 10_000)
@@ -62,10 +62,8 @@ def update_pins(file: Path = FILE, cases: Iterable[EndlessCase] = PINNED) -> boo
         raise SparklightError("E_SIM_VERSION", "\n  ".join([advice, *changes]))
     if (version, old) == (SIM_VERSION, new):
         return False
-    try:
-        write_atomic(file, json.dumps({"sim_version": SIM_VERSION, "cases": new}, indent=2).encode() + b"\n")
-    except OSError as error:
-        raise SparklightError("E_BAD_VALUE", f"cannot write {file}: {error.strerror or error}") from None
+    text = json.dumps({"sim_version": SIM_VERSION, "cases": new}, indent=2)
+    write_or_refuse(file, f"{text}\n".encode(), "E_BAD_VALUE")
     return True
 
 

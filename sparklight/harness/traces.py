@@ -12,8 +12,8 @@ from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
 from sparklight.harness.case import Case, Hashed
 from sparklight.harness.digest import obstacle, run_case
+from sparklight.reading import read_lines
 from sparklight.seals import chain_digest
-from sparklight.textfile import read_lines
 
 _HEADER = re.compile(r"trace (\S+) sim_version (\d+)")
 _FRAME = re.compile(r"(\d{1,18}) ([0-9a-f]{16})((?: [^\s=]+=[0-9a-f]{16})*)")

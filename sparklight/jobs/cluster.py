@@ -15,7 +15,7 @@ from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
 from sparklight.jobs.processes import Processes
 from sparklight.jobs.tasks import Lost, Task
-from sparklight.writing import write_atomic
+from sparklight.writing import write_atomic, write_or_refuse
 
 MAX_BYTES, MAX_FILES = 256 << 20, 20_000
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 60
@@ -139,10 +139,7 @@ class Cluster:
             return Lost("E_SCRIPT", f"the cluster could not run it: {type(error).__name__}: {error}")
         for path, data in files.items():
             if ".." not in path.parts and any(map(path.is_relative_to, task.writes)):
-                try:
-                    write_atomic(path, data)
-                except OSError as error:
-                    raise SparklightError("E_SCENARIO_IO", f"cannot write {path}: {error.strerror}") from None
+                write_or_refuse(path, data)
         return result
 
     def close(self) -> None:

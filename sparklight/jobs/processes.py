@@ -1,4 +1,8 @@
-"""Worker processes on this machine."""
+"""Worker processes on this machine.
+
+A `ProcessPoolExecutor` would lose every task when one worker dies, and can neither stop one task nor give it an
+environment of its own.
+"""
 
 import os
 import pickle

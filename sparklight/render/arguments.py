@@ -1,6 +1,5 @@
 """Checks of the values that callers hand to the picture functions."""
 
-import difflib
 import os
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from sparklight._raster.canvas import MAX_SIDE
 from sparklight.errors import SparklightError
+from sparklight.words import suggest
 
 
 def bad_value(name: str, expected: str, found: object) -> SparklightError:
@@ -54,6 +54,5 @@ def file_path(value: object) -> Path:
 def refuse_unknown_keys(name: str, given: Iterable[object], known: Collection[str]) -> None:
     for key in given:
         if key not in known:
-            nearest = difflib.get_close_matches(str(key), known, n=1)
-            hint = f"did you mean {nearest[0]!r}?" if nearest else f"it takes {', '.join(known)}"
-            raise SparklightError("E_BAD_VALUE", f"{name} has no key {key!r}; {hint}")
+            hint = suggest(str(key), known) or f"; it takes {', '.join(known)}"
+            raise SparklightError("E_BAD_VALUE", f"{name} has no key {key!r}{hint}")

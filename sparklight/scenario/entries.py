@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
+from sparklight.reading import read_lines
 from sparklight.scenario.discovery import REPLAY_SUFFIX
 from sparklight.scenario.document import load_scenario
 from sparklight.storage import Replay, factories
-from sparklight.textfile import read_lines
 from sparklight.world.commands import SCENE_ARGUMENTS
 from sparklight.world.game_folder import scene_at
 from sparklight.world.loading import relative
 from sparklight.world.scene import Scene, read_scene, scene_from
-from sparklight.writing import write_atomic
+from sparklight.writing import write_or_refuse
 
 
 class Entry(NamedTuple):
@@ -109,7 +109,4 @@ def write_batch(entries: Sequence[Entry], file: Path) -> None:
         f"{'./' * path.startswith('#')}{path}{'' if each.frame_limit is None else f' {each.frame_limit}'}\n"
         for path, each in zip(paths, entries, strict=True)
     )
-    try:
-        write_atomic(file, os.fsencode("".join(lines)))
-    except OSError as error:
-        raise SparklightError("E_SCENARIO_IO", f"cannot write {file}: {error.strerror or error}") from None
+    write_or_refuse(file, os.fsencode("".join(lines)))

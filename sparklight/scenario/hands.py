@@ -8,6 +8,7 @@ from sparklight.errors import SparklightError
 from sparklight.game.controls.devices import Devices
 from sparklight.game.controls.mapping import Bindings, Controls, actions_of
 from sparklight.game.controls.names import MOUSE_AXES
+from sparklight.jsonfile import unescaped
 from sparklight.world.commands import COMMANDS, Driver
 from sparklight.world.layouts import LEVEL
 from sparklight.world.players import action_of, action_setter
@@ -80,7 +81,7 @@ class Hands:
         if command in ("input", "press", "release"):
             self._held.pop(action_of(arguments["action"], arguments.get("player", 0)), None)
         elif command in ("set", "patch") and arguments["path"].startswith("/input/"):
-            self._held.pop(arguments["path"].removeprefix("/input/").replace("~1", "/").replace("~0", "~"), None)
+            self._held.pop(unescaped(arguments["path"].removeprefix("/input/")), None)
         elif command in ("set", "patch") and arguments["path"] == "/input":
             self._held = {name: each for name, each in self._held.items() if name not in (arguments.get("value") or ())}
         elif command == "snapshot":

@@ -8,7 +8,7 @@ from msgspec import Meta
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
 from sparklight.game.view.layouts import DEFAULT_VIEW
-from sparklight.jsonfile import read_json, suggest
+from sparklight.jsonfile import read_json
 from sparklight.render.pictures import save_picture, size_and_hash, take_picture
 from sparklight.scenario import exporting, file_steps, overview
 from sparklight.scenario.assertions.screenshot import Side
@@ -19,9 +19,10 @@ from sparklight.scenario.report import to_json
 from sparklight.storage.differences import differences
 from sparklight.storage.snapshot_files import write_snapshot
 from sparklight.storage.states import State
+from sparklight.words import suggest
 from sparklight.world import World
 from sparklight.world.simulation import state_hash, unwrapped
-from sparklight.writing import write_atomic
+from sparklight.writing import write_or_refuse
 
 PROTOCOL = 1
 TELL = "tell"  # The kind of the event that carries a message.
@@ -129,10 +130,7 @@ class SaveWorld(Op):
     def answer(self, playback: Playback) -> Reply:
         file = playback.places.to_write(self.path, "dump")
         data = to_json(playback.dump(), indent=2)
-        try:
-            write_atomic(file, data)
-        except OSError as error:
-            raise SparklightError("E_BRIDGE_IO", f"cannot write {file}: {error.strerror or error}") from None
+        write_or_refuse(file, data, "E_BRIDGE_IO")
         playback.hands.saved(file)
         return {"path": str(file), **standing(playback)}
 

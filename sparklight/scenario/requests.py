@@ -9,7 +9,6 @@ import msgspec
 from msgspec import Meta
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import suggest
 from sparklight.scenario.assertions import Assertion
 from sparklight.scenario.fields import with_whole_numbers
 from sparklight.scenario.keys import KeysStep
@@ -17,6 +16,7 @@ from sparklight.scenario.ops import OPS, Op
 from sparklight.scenario.playback import Playback
 from sparklight.scenario.report import AssertionResult, show
 from sparklight.scenario.steps import PLAIN_STEPS, Step
+from sparklight.words import suggest
 
 Request = Step | Op
 

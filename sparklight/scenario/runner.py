@@ -28,6 +28,7 @@ from sparklight.storage import factories
 from sparklight.storage.game import Game
 from sparklight.storage.recording import PICTURE_SIZE, Recording, Settings
 from sparklight.storage.stand_ins import Diary, StandIn
+from sparklight.words import counted
 from sparklight.world import World
 from sparklight.world.guard import coded_errors
 from sparklight.world.simulation import Simulation, state_hash, unwrapped
@@ -120,7 +121,7 @@ def _run_and_write(
     if options.update_hashes and not report.passed:
         report.warnings.append("no hash was updated, since the scenario failed")
     elif options.update_hashes and (changed := update_hashes(scenario, file, steps)):
-        report.warnings.append(f"updated {changed} hash assertion{'s' * (changed > 1)} in {file}")
+        report.warnings.append(f"updated {counted(changed, 'hash assertion')} in {file}")
     report.duration_ms = round((perf_counter() - started) * 1000, 3)
     if options.write_report:
         artifacts.write_report(report, folder)

@@ -1,4 +1,7 @@
-"""Lists everything that is wrong with a scenario, in its author's terms. Used only after msgspec has refused one."""
+"""Lists everything that is wrong with a scenario, in its author's terms. Used only after msgspec has refused one.
+
+msgspec stops at the first fault. jsonschema finds them all, but its messages quote whole values and every branch.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -9,10 +12,11 @@ import msgspec
 from jsonschema import Draft202012Validator, ValidationError, validators
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import pointer, suggest
+from sparklight.jsonfile import pointer
 from sparklight.scenario.assertions import AnyAssertion
 from sparklight.scenario.fields import PATTERN_MEANINGS
 from sparklight.scenario.report import show
+from sparklight.words import suggest
 
 _TYPE_WORDS = {
     "array": "a list",

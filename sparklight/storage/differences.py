@@ -13,6 +13,7 @@ from sparklight._state.packing import Unpacked
 from sparklight._state.rows import SLOT_BITS, Rows, layout_from
 from sparklight.jsonfile import pointer
 from sparklight.storage.states import State
+from sparklight.words import counted
 from sparklight.world.built_in import BUILT_IN
 
 _ABSENT = "(absent)"
@@ -39,7 +40,7 @@ class Difference:
     def __str__(self) -> str:
         place = self.path or (f"the region {self.region}" if self.region else "the state")
         a, b = (_short(each) for each in (self.a, self.b))
-        distance = f" ({self.ulps:,} ULP{'s' * (self.ulps != 1)} apart)" if self.ulps and self.ulps < 2**20 else ""
+        distance = f" ({counted(self.ulps, 'ULP')} apart)" if self.ulps and self.ulps < 2**20 else ""
         text = f"{place} is {a} against {b}{distance}" if (self.a, self.b) != (None, None) else f"{place} differs"
         if self.note and (self.region == "pixels" or (self.region, self.a, self.b) == (None, None, None)):
             return ("" if self.frame is None else f"frame {self.frame}: ") + self.note

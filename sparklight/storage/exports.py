@@ -19,7 +19,7 @@ from sparklight.world import World
 from sparklight.world.commands import COMMANDS, SCENE_ARGUMENTS, Driver
 from sparklight.world.history import FAILED_STEP, Command
 from sparklight.world.loading import relative
-from sparklight.writing import write_atomic
+from sparklight.writing import write_or_refuse
 
 Step = dict[str, Any]
 
@@ -46,10 +46,7 @@ def write_scenario(content: dict[str, Any], file: Path) -> None:
         if key != "steps"
     ]
     steps = ",\n".join(f"    {json.dumps(step, ensure_ascii=False)}" for step in content["steps"])
-    try:
-        write_atomic(file, ("{\n" + ",\n".join([*members, f'  "steps": [\n{steps}\n  ]']) + "\n}\n").encode())
-    except OSError as error:
-        raise SparklightError("E_SCENARIO_IO", f"cannot write {file}: {error.strerror or error}") from None
+    write_or_refuse(file, ("{\n" + ",\n".join([*members, f'  "steps": [\n{steps}\n  ]']) + "\n}\n").encode())
 
 
 def scenario_heading(game: Game, file: Path) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
-from sparklight.jsonfile import suggest
+from sparklight.words import suggest
 from sparklight.world.guard import coded_errors
 from sparklight.world.simulation import Simulation
 

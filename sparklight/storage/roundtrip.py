@@ -13,7 +13,7 @@ from sparklight.storage.states import State
 from sparklight.storage.verification import Rerun
 from sparklight.world import World
 from sparklight.world.guard import coded_errors
-from sparklight.writing import write_atomic
+from sparklight.writing import write_atomic, write_or_refuse
 
 BUNDLE, SUFFIX = "bundle", ".roundtrip"
 OWN_FILES = (f"*{SUFFIX}", f"{BUNDLE}/actual-*", f"{BUNDLE}/recorded-*")
@@ -62,10 +62,7 @@ def lines_of(run: Rerun) -> Iterator[str]:
 
 def write_evidence(run: Rerun, folder: Path, warnings: list[str]) -> list[str]:
     file = folder / (run.replay.path.stem + SUFFIX)
-    try:
-        write_atomic(file, "".join(f"{line}\n" for line in lines_of(run)).encode(errors="backslashreplace"))
-    except OSError as error:
-        raise SparklightError("E_SCENARIO_IO", f"cannot write {file}: {error.strerror or error}") from None
+    write_or_refuse(file, "".join(f"{line}\n" for line in lines_of(run)).encode(errors="backslashreplace"))
     states = {f"actual-{frame}": state for frame, state in sorted(run.states.items())}
     if stored := run.next_stored_states():
         states |= {f"actual-{stored[0]}": stored[2], f"recorded-{stored[0]}": stored[1]}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.writing import write_atomic
+from sparklight.writing import write_or_refuse
 
 MOST_PICTURES = 900  # Pillow holds them all in memory.
 _FORMATS = {".gif": "GIF", ".webp": "WEBP"}
@@ -37,8 +37,5 @@ class Video:
         """Returns how many pictures it has."""
         output, (cover, *rest) = io.BytesIO(), self._images
         cover.save(output, self._format, save_all=True, append_images=rest, duration=self._milliseconds, loop=0)
-        try:
-            write_atomic(self._file, output.getvalue())
-        except OSError as error:
-            raise SparklightError("E_IMAGE_IO", f"cannot write {self._file}: {error.strerror or error}") from None
+        write_or_refuse(self._file, output.getvalue(), "E_IMAGE_IO")
         return len(self._images)

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -43,8 +44,7 @@ class SaveFolder:
     """Nothing here raises for a bad file or disk: it calls `warn`, and the game goes on with its slots in memory."""
 
     def __init__(self, game: str, warn: Callable[[str], None]) -> None:
-        self.folder, self._warn = data_folder() / file_name(game), warn
-        self._warned: set[str] = set()
+        self.folder, self._warn_once = data_folder() / file_name(game), cache(warn)
         self._written: dict[str, str] = {}  # Each slot's JSON, where its file is known to be sound.
 
     def load_into(self, world: World) -> None:
@@ -106,11 +106,6 @@ class SaveFolder:
         spare = next(each for number in count(1) if not os.path.lexists(each := file.with_suffix(f".kept-{number}")))
         file.rename(spare)
         self._warn_once(f"the save {file} was not loaded, so it is kept as {spare.name}")
-
-    def _warn_once(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned.add(message)
-            self._warn(message)
 
 
 def _text_of(slot: str, value: Any) -> str:

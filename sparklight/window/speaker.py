@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from sparklight._core import Core
@@ -27,7 +28,7 @@ class Speaker:
 
     def __init__(self, warn: Callable[[str], None], has_device: bool = True) -> None:
         self._warn, self._has_device = warn, has_device
-        self._warned: set[str] = set()
+        self._warn_once = cache(warn)
         self._is_mute, self._is_paused = os.environ.get("SPARKLIGHT_SOUND") == "off", False
         self._device: Any = None
         self._files: SoundFiles | None = None
@@ -107,11 +108,6 @@ class Speaker:
         self.close()
         self._warn(notice)
         return False
-
-    def _warn_once(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned.add(message)
-            self._warn(message)
 
     def _clip(self, core: Core, name: str) -> Clip:
         key = core.singles[LEVEL.name].copy_rows(0)[0], name

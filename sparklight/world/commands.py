@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import suggest
+from sparklight.words import suggest
 from sparklight.world import players
 from sparklight.world.simulation import PUSHES, Simulation, member
 

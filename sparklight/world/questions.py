@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sparklight._state.problems import Invalid, shown
 from sparklight._state.values import to_json
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import suggest
+from sparklight.words import suggest
 
 if TYPE_CHECKING:
     from sparklight.world.world import World

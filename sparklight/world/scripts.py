@@ -15,7 +15,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import suggest
+from sparklight.words import suggest
 from sparklight.world import module_entries
 
 _PACKAGE_KEY = "__sparklight_package__"

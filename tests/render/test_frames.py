@@ -43,7 +43,7 @@ def test_bad_sides_are_refused(side):
     [
         ({"renderer": "vulkan"}, "E_BAD_VALUE", "vulkan"),
         ({"camera": 3}, "E_BAD_VALUE", "dict"),
-        ({"camera": {"zom": 3}}, "E_BAD_VALUE", "did you mean 'zoom'"),
+        ({"camera": {"zom": 3}}, "E_BAD_VALUE", 'did you mean "zoom"'),
         ({"camera": {"zoom": 0}}, "E_BAD_VALUE", "positive"),
         ({"camera": {"position": [0, math.inf]}}, "E_BAD_VALUE", "finite"),
         ({"camera": {"position": [0, 0, 0]}}, "E_BAD_VALUE", "position"),

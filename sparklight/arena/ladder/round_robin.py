@@ -21,7 +21,7 @@ from sparklight.arena.wasm import oversized
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
 from sparklight.jobs import Lost, Spread, Workers, workers_for
-from sparklight.jsonfile import read_bytes
+from sparklight.reading import read_bytes
 from sparklight.scenario.report import to_json
 from sparklight.words import printable
 from sparklight.world.arguments import absolute, checked, sequence

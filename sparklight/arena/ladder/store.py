@@ -7,8 +7,8 @@ and no lock to leave behind, and a match that would go otherwise has other files
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
@@ -20,8 +20,8 @@ from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import read_bytes
-from sparklight.writing import write_atomic
+from sparklight.reading import read_bytes
+from sparklight.writing import coded_write_errors, write_or_refuse
 
 MATCHES, MODULES = "matches", "modules"
 _DIGITS = 20
@@ -45,17 +45,8 @@ def _slug(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", name.lower())[:16].strip("-") or "bot"
 
 
-@contextmanager
-def writing(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SparklightError("E_MATCH_IO", f"cannot write {file}: {error.strerror or error}") from None
-
-
 def write(file: Path, data: bytes) -> None:
-    with writing(file):
-        write_atomic(file, data)
+    write_or_refuse(file, data, "E_MATCH_IO")
 
 
 def with_module(entrant: Entrant, home: Path, data: bytes) -> Entrant:
@@ -125,6 +116,6 @@ def prune(home: Path, kept: Iterable[Path]) -> int:
     found = {file for part in (MATCHES, MODULES) for file in (home / part).glob("*") if _OWN_FILE.fullmatch(file.name)}
     unwanted = found.difference(kept)
     for file in unwanted:
-        with writing(file):
+        with coded_write_errors(file, "E_MATCH_IO"):
             file.unlink(missing_ok=True)
     return len(unwanted)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import read_bytes
+from sparklight.reading import read_bytes
 from sparklight.world.arguments import absolute
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from sparklight._state.problems import Invalid, shown, unknown
 from sparklight.game.animation.values import Parsed, Shape
 from sparklight.game.feature import named
 from sparklight.game.tiles.layouts import SHAPING, TILE_MAP
+from sparklight.jsonfile import unescaped
 from sparklight.world import paths
 from sparklight.world.dimensions import CAMERA_REGION
 from sparklight.world.places import list_index
@@ -48,7 +49,7 @@ class Address(NamedTuple):
 
 
 def keys_of(path: str) -> list[str]:
-    return [key.replace("~1", "/").replace("~0", "~") for key in path.removeprefix("/").split("/")]
+    return [unescaped(key) for key in path.removeprefix("/").split("/")]
 
 
 def address_of(core: Core, path: str) -> Address:

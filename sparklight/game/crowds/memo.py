@@ -9,6 +9,8 @@ _T = TypeVar("_T")
 
 
 class Memo:
+    """As `lru_cache`, but bounded by bytes: one flow field may weigh as much as a thousand others."""
+
     def __init__(self, most_bytes: int) -> None:
         self._most_bytes, self._bytes = most_bytes, 0
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()

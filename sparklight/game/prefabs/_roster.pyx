@@ -9,7 +9,7 @@ from sparklight._state.store cimport Store, id_of
 
 
 cdef enum:
-    MOST_LEVELS = 8  # Of a dotted name, under which its row is listed. Else a name of many dots would cost their square.
+    MOST_LEVELS = 8  # Under which a dotted name is listed. Else a name of many dots would cost their square.
 
 
 cdef list groups_of(str name):

@@ -9,7 +9,7 @@ from sparklight._state.problems import Invalid, Problem, gathered, respellings, 
 from sparklight._state.values import json_value, to_dict
 from sparklight.game.prefabs.contents import Components, Inner, with_references
 from sparklight.game.prefabs.placement import Placement
-from sparklight.jsonfile import pointer
+from sparklight.jsonfile import pointer, unescaped
 from sparklight.world.entity_places import patched
 
 
@@ -31,7 +31,7 @@ class Origin(NamedTuple):
         for key in path.split("/")[1:]:
             if not isinstance(value, Mapping):
                 break
-            if (key := key.replace("~1", "/").replace("~0", "~")) not in value:
+            if (key := unescaped(key)) not in value:
                 return False
             value = value[key]
         return True

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparklight.errors import SparklightError
-from sparklight.textfile import read_lines
+from sparklight.reading import read_lines
 from sparklight.words import printable
 
 SUFFIX, SET_ASIDE = ".answer", ".earlier"

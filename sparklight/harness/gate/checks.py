@@ -11,7 +11,7 @@ from sparklight.harness.case import Case
 from sparklight.harness.digest import BUILT_IN, find_cases, obstacle, run_case
 from sparklight.harness.gate.answers import FAILED, PASSED, SKIPPED
 from sparklight.harness.pins import check_pins
-from sparklight.jsonfile import suggest
+from sparklight.words import suggest
 
 _REPLICA_THREADS = 3
 _TIMED = ("frame_time", "frame_budget")  # An emulator would fail these with every bit right.

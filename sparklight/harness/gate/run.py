@@ -8,12 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from sparklight.build import build_info
-from sparklight.errors import SparklightError
 from sparklight.harness.gate.answers import CLEAN, DIRTY, SET_ASIDE, SUFFIX, UNKNOWN, Answer, Check, own_architecture
 from sparklight.harness.gate.checkout import NoCheckout, find_checkout
 from sparklight.harness.gate.checks import Job
 from sparklight.harness.gate.inputs import files_read
-from sparklight.writing import write_atomic
+from sparklight.writing import coded_write_errors, write_atomic
 
 
 def write_answer(jobs: Sequence[Job], out: Path, say: Callable[[str], object]) -> tuple[Path, Answer]:
@@ -22,7 +21,7 @@ def write_answer(jobs: Sequence[Job], out: Path, say: Callable[[str], object]) -
     answer.notes.append(f"Python {platform.python_version()} on {sys.platform}")
     # Absolute, since a script may change the working directory.
     file = out.absolute() / f"{answer.architecture}-{sys.platform}{SUFFIX}"
-    with _writing(file):
+    with coded_write_errors(file):
         _prepare(file)
     with _watching_tree(answer, [job.file for job in jobs if job.file]), _no_bytecode():
         for job in jobs:
@@ -31,7 +30,7 @@ def write_answer(jobs: Sequence[Job], out: Path, say: Callable[[str], object]) -
             answer.hashes += outcome.hashes
             say(str(answer.checks[-1]))
     answer.hashes.sort()  # So the order in which paths were given makes no difference.
-    with _writing(file):
+    with coded_write_errors(file):
         write_atomic(file, str(answer).encode())
         _set_aside(file).unlink(missing_ok=True)
     return file, answer
@@ -48,14 +47,6 @@ def _prepare(file: Path) -> None:
 
 def _set_aside(file: Path) -> Path:
     return file.with_name(file.name + SET_ASIDE)
-
-
-@contextmanager
-def _writing(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SparklightError("E_SCENARIO_IO", f"cannot write {file}: {error.strerror or error}") from None
 
 
 @contextmanager

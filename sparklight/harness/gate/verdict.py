@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sparklight.errors import SparklightError
 from sparklight.harness.gate.answers import CLEAN, DIRTY, PASSED, Answer, Unusable, read_answers
-from sparklight.textfile import read_lines
+from sparklight.reading import read_lines
 from sparklight.words import counted
 
 _HASH = re.compile(r"\S+\s+[0-9a-f]{16,}")

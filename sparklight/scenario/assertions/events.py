@@ -1,12 +1,12 @@
 """Assertions about the events since the start, or since the last `reset`."""
 
-from sparklight.jsonfile import suggest
 from sparklight.scenario.assertions.base import Assertion, Check
 from sparklight.scenario.event_log import EventFilter
 from sparklight.scenario.fields import Count, NotNegative
 from sparklight.scenario.operators import DEFAULT_TOLERANCE, NumberOp
 from sparklight.scenario.playback import Playback
 from sparklight.scenario.report import AssertionResult, show
+from sparklight.words import suggest
 
 _ERRORS = EventFilter(min_level="error")
 

@@ -1,4 +1,4 @@
-"""Builds HTML in which every plain string is text."""
+"""Builds HTML in which every plain string is text. ElementTree could not take in a fragment that is HTML already."""
 
 import html
 

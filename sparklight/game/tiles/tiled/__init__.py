@@ -1,4 +1,7 @@
-"""Reads Tiled's orthogonal maps as scenes."""
+"""Reads Tiled's orthogonal maps as scenes.
+
+Not through pytiled-parser, which fails on older tilesets and on layers of XML elements.
+"""
 
 from pathlib import Path
 from typing import Any

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, NoReturn
 from xml.parsers import expat
 
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import MAX_DEPTH, read_bytes
+from sparklight.jsonfile import MAX_DEPTH
+from sparklight.reading import read_bytes
 
 LINE = "@line"  # The key of an element's line.
 

@@ -55,7 +55,7 @@ def texture_of(node: Node, folder: Path) -> str:
 
 
 def image_size(node: Node) -> tuple[int, int]:
-    """Old files leave it to the image."""
+    """Old files leave it to the image. A PNG's header is read here, since a World must load without Pillow."""
     width, height = node.integer("imagewidth", 0), node.integer("imageheight", 0)
     if width and height:
         return width, height

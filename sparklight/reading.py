@@ -30,6 +30,14 @@ def read_bytes(path: Path, io_code: str, most: int = MAX_BYTES) -> bytes:
         raise SparklightError(io_code, f"cannot read {str(path)!r}: it is not a valid file name") from None
 
 
+def size_of(path: Path) -> int:
+    """0 for a file that cannot be read. Reading it says why."""
+    try:
+        return path.stat().st_size
+    except (OSError, ValueError):
+        return 0
+
+
 def _near_name(path: Path) -> str:
     try:
         ending = "".join(path.suffixes[-2:]).casefold()

@@ -9,6 +9,7 @@ import miniaudio
 import numpy as np
 from numpy.typing import NDArray
 
+from sparklight.reading import size_of
 from sparklight.window.mixer import RATE, Clip
 
 MOST_BYTES, MOST_MINUTES = 256 << 20, 20
@@ -23,7 +24,7 @@ class SoundFiles:
     def clip(self, file: Path) -> Clip:
         if file not in self._clips:
             clip = self._clips[file] = Clip(file=file)
-            if _size_of(file) <= _QUICK_BYTES:
+            if size_of(file) <= _QUICK_BYTES:
                 self._read(file, clip)
             else:
                 threading.Thread(target=self._read, args=(file, clip), name="sparklight-sound", daemon=True).start()
@@ -39,13 +40,6 @@ class SoundFiles:
         except (OSError, ValueError) as error:
             self._problems.append(f"the sound {file} cannot be played: {getattr(error, 'strerror', None) or error}")
             clip.frames = np.zeros((0, 2), np.int16)
-
-
-def _size_of(file: Path) -> int:
-    try:
-        return file.stat().st_size
-    except (OSError, ValueError):
-        return 0
 
 
 def decoded(file: Path) -> NDArray[np.int16]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
@@ -21,7 +20,7 @@ from sparklight.arena.wasm import oversized
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
 from sparklight.jobs import Lost, Spread, Workers, workers_for
-from sparklight.reading import read_bytes
+from sparklight.reading import read_bytes, size_of
 from sparklight.scenario.report import to_json
 from sparklight.words import printable
 from sparklight.world.arguments import absolute, checked, sequence
@@ -118,9 +117,8 @@ def _admit(found: list[Entrant], ruleset: Ruleset, home: Path, workers: Workers)
 
 def _module_in(file: Path) -> bytes:
     """One that is too large is neither read nor copied."""
-    with suppress(OSError):  # `read_bytes` words that.
-        if reason := oversized(file.stat().st_size):
-            raise SparklightError("E_BOT", reason)
+    if reasons := oversized(size_of(file)):
+        raise SparklightError("E_BOT", reasons[0])
     return read_bytes(file, "E_MATCH_IO")
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sparklight.errors import SparklightError
-from sparklight.reading import read_bytes
+from sparklight.reading import read_bytes, size_of
 from sparklight.world.arguments import absolute
 
 if TYPE_CHECKING:
@@ -15,10 +15,10 @@ WASMTIME_VERSION = "51"  # Another may count cycles otherwise, and has other pri
 _MOST_BYTES = 2 << 20
 
 
-def oversized(size: int) -> str | None:
+def oversized(size: int) -> list[str]:
     """The reason against a module of this size, if there is one."""
     advice = "build it optimised, with no debugging data"
-    return f"it has {size:,} bytes, and the limit is 2 MiB; {advice}" if size > _MOST_BYTES else None
+    return [f"it has {size:,} bytes, and the limit is 2 MiB; {advice}"] if size > _MOST_BYTES else []
 
 
 @cache
@@ -47,7 +47,9 @@ def inspect_bot(path: str | os.PathLike[str], memory_pages: int) -> "Bot":
 
 
 def load_bot(path: str | os.PathLike[str], memory_pages: int) -> "Bot":
-    bot = inspect_bot(path, memory_pages)
-    if bot.reasons:
-        raise SparklightError("E_BOT", "\n  ".join([f"{absolute(path)} is refused:", *bot.reasons]))
-    return bot
+    file = absolute(path)
+    if not (reasons := oversized(size_of(file))):  # Such a file is not even read.
+        bot = inspect_bot(file, memory_pages)
+        if not (reasons := bot.reasons):
+            return bot
+    raise SparklightError("E_BOT", "\n  ".join([f"{file} is refused:", *reasons]))

@@ -34,8 +34,8 @@ class Bot:
 
 
 def judge(data: bytes, is_text: bool, memory_pages: int) -> Bot:
-    if reason := oversized(len(data)):  # The cache must not keep it.
-        return Bot(hashlib.sha256(data).hexdigest(), len(data), [reason])
+    if reasons := oversized(len(data)):  # The cache must not keep it.
+        return Bot(hashlib.sha256(data).hexdigest(), len(data), reasons)
     return _judged(data, is_text, memory_pages)
 
 

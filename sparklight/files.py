@@ -45,6 +45,13 @@ def _spelling_on_disk(folder: Path, name: str) -> str:
     return name
 
 
+def holds_no_game(folder: Path) -> bool:
+    """What a search of a game's folder passes over: installed packages, our template among them, and our own output."""
+    return folder.name in ("__pycache__", "node_modules", "site-packages", "sparklight-out") or any(
+        os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta")
+    )
+
+
 def split_color_key(name: str) -> tuple[str, bytes]:
     """A texture's file, and the RGB bytes of the `#rrggbb` that may follow its suffix."""
     found = re.fullmatch(r"(.+\.\w+)#([0-9a-fA-F]{6})", name) if "#" in name else None

@@ -13,13 +13,13 @@ from typing import Any
 
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
+from sparklight.files import holds_no_game
 from sparklight.jobs.processes import Processes
 from sparklight.jobs.tasks import Lost, Task
 from sparklight.writing import write_atomic
 
 MAX_BYTES, MAX_FILES = 256 << 20, 20_000
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 60
-_LEFT_OUT = ("__pycache__", "node_modules", "sparklight-out")
 Files = dict[Path, bytes]
 
 
@@ -27,8 +27,8 @@ def _walk(top: Path, skipped: Sequence[Path] = ()) -> Iterator[Path]:
     if top.is_file():
         yield top
     for folder, subfolders, names in os.walk(top):
-        below = (Path(folder, name) for name in subfolders if name[0] != "." and name not in _LEFT_OUT)
-        subfolders[:] = [each.name for each in below if each not in skipped and not (each / "pyvenv.cfg").exists()]
+        below = (Path(folder, name) for name in subfolders if name[0] != ".")
+        subfolders[:] = [each.name for each in below if each not in skipped and not holds_no_game(each)]
         yield from (file for name in names if name[0] != "." and (file := Path(folder, name)).is_file())
 
 

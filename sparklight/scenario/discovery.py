@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sparklight.files import resolve
+from sparklight.files import holds_no_game, resolve
 from sparklight.scenario.report import LoadError
+from sparklight.world.arguments import path_text
 
 SUFFIX, REPLAY_SUFFIX = ".scenario.json", ".replay"
 
@@ -15,10 +16,10 @@ LITTER_PREFIXES = ("._", ".#")
 
 def locate(path: str | os.PathLike[str]) -> Path:
     """The absolute path. Backslashes are separators, unless the file's own name has one."""
-    if os.path.lexists(path):
-        given = Path(path)
+    if os.path.lexists(text := path_text(path)):
+        given = Path(text)
         return given.resolve() if ".." in given.parts else given.absolute()
-    return resolve(Path(), os.fspath(path))
+    return resolve(Path(), text)
 
 
 def find_scenarios(
@@ -60,7 +61,7 @@ def _search(path: Path, out: str, visited: set[str], suffixes: tuple[str, ...]) 
     for entry in entries:
         child = path / entry.name
         if _is_folder(entry):
-            if _identity(child) != out:
+            if _identity(child) != out and not holds_no_game(child):
                 yield from _search(child, out, visited, suffixes)
         elif entry.name.lower().endswith(suffixes) and not entry.name.startswith(LITTER_PREFIXES):
             yield from _search(child, out, visited, suffixes)

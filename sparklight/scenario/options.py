@@ -8,6 +8,7 @@ from typing import Any
 from sparklight.errors import SparklightError
 from sparklight.jobs import Spread
 from sparklight.scenario.report import LoadError, ScenarioReport
+from sparklight.world.arguments import path_text
 
 RENDERERS = ("software", "gl")
 
@@ -37,13 +38,13 @@ class Options:
     ) -> None:
         if renderer not in RENDERERS:
             raise SparklightError("E_BAD_VALUE", f"renderer must be one of {RENDERERS}, not {renderer!r}")
-        self.out = Path(out).absolute()  # a script may change the working directory
+        self.out = Path(path_text(out)).absolute()  # a script may change the working directory
         self.render, self.renderer, self.update_goldens = render, renderer, update_goldens
         self.update_hashes = update_hashes
         self.require_complete, self.keep_going, self.write_report = require_complete, keep_going, write_report
         self.record, self.record_frames = record or record_frames, record_frames
-        self.state_hash_log = None if state_hash_log is None else Path(state_hash_log).absolute()
-        self.junit, self.html = None if junit is None else Path(junit).absolute(), html
+        self.state_hash_log = None if state_hash_log is None else Path(path_text(state_hash_log)).absolute()
+        self.junit, self.html = None if junit is None else Path(path_text(junit)).absolute(), html
         self.here = Path().absolute() if self.junit or html else self.out  # What those two name files from.
         self.spread = Spread(jobs, cluster, timeout)
 

@@ -20,6 +20,7 @@ from sparklight.scenario.report import Failure, LoadError, Perf, ScenarioReport,
 from sparklight.scenario.runner import run_scenario
 from sparklight.scenario.suite_files import check_suite_files, write_suite_files
 from sparklight.seals import chain_digest
+from sparklight.world.arguments import sequence
 
 FilePath = str | os.PathLike[str]
 Outcome = ScenarioReport | LoadError
@@ -69,7 +70,7 @@ def run_suite(
 def find_entries(
     paths: FilePath | Iterable[FilePath], batch: FilePath | None, options: Options
 ) -> list[Entry | LoadError]:
-    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(sequence(paths, "paths"))
     if batch is None:
         return [Entry(each) if isinstance(each, Path) else each for each in find_scenarios(listed, options.out, True)]
     if listed or not options.spread.is_here:

@@ -197,4 +197,4 @@ def verify_replay(
     """Plays it again. After a mismatch, the folder `out` gets a `.roundtrip` file, and states and pictures."""
     opened = copy(replay) if isinstance(replay, Replay) else Replay(replay)
     opened.game = opened.game.with_modules([*opened.game.modules, *arguments.sequence(modules, "modules")])
-    return rerun(opened).verification(None if out is None else Path(out).absolute())
+    return rerun(opened).verification(None if out is None else arguments.absolute(out))

@@ -191,3 +191,19 @@ def test_a_script_that_exits_or_wanders_harms_no_other_scenario(tmp_path, when):
 def test_an_unknown_renderer_is_refused():
     with pytest.raises(sl.SparklightError, match="E_BAD_VALUE"):
         sl.run_suite(".", renderer="vulkan")
+
+
+def test_a_search_passes_over_environments_and_output_unless_they_are_named(tmp_path):
+    """An installed Sparklight has the scenario that `new` copies, under the same name."""
+    for folder in ("scenarios", ".venv/lib/sparklight/template", "scenarios/sparklight-out"):
+        save_scenario(tmp_path / folder, [])
+    (tmp_path / ".venv/pyvenv.cfg").touch()
+    suite = sl.run_suite(".", out="results")
+    assert suite.passed and [Path(each.file).parent.name for each in suite.scenarios] == ["scenarios"]
+    assert names(sl.run_suite(".venv")) == ["trial"]
+
+
+@pytest.mark.parametrize("keywords", [{"paths": None}, {"paths": [3]}, {"out": None}, {"junit": True}])
+def test_what_is_no_path_is_a_bad_value(keywords):
+    with pytest.raises(sl.SparklightError, match="E_BAD_VALUE"):
+        sl.run_suite(**{"paths": "."} | keywords)

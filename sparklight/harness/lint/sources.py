@@ -13,11 +13,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from sparklight.errors import SparklightError
+from sparklight.files import holds_no_game
 
 MAX_BYTES = 8 * 2**20
 
 _SUFFIXES = (".py", ".pyw")
-_NOT_THE_GAMES = ("__pycache__", "site-packages", "node_modules")
 _SILENCER = re.compile(r"#\s*sparklight:\s*ignore(?![\w-])([^#]*)")
 _SILENCED_RULES = re.compile(r"[\s:=]*(?:[\[({]([^\])}]*)|([\w-]+(?:\s*,\s*[\w-]+)*))")
 
@@ -30,14 +30,9 @@ def python_files(folder: Path, on_error: Callable[[OSError], None]) -> list[Path
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not _is_skipped(Path(parent, name)))
+        folders[:] = sorted(name for name in folders if name[0] != "." and not holds_no_game(Path(parent, name)))
         found += [Path(parent, name) for name in files if name.lower().endswith(_SUFFIXES) and name[0] != "."]
     return sorted(found, key=lambda path: path.parts)
-
-
-def _is_skipped(folder: Path) -> bool:
-    is_environment = any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
-    return folder.name.startswith(".") or folder.name in _NOT_THE_GAMES or is_environment
 
 
 class Source:

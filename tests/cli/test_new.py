@@ -1,10 +1,13 @@
 import ast
 import json
+import runpy
 from pathlib import Path
+from unittest.mock import Mock
 
 import jsonschema
 import pytest
 
+import sparklight as sl
 from sparklight.cli import new
 
 
@@ -69,3 +72,15 @@ def test_a_game_that_cannot_be_written_whole_leaves_nothing(cli, obstacle):
 
 def test_the_template_holds_nothing_that_a_run_left():
     assert not [path for path in new._TEMPLATE.rglob("*") if path.name in ("goldens", "sparklight-out")]
+
+
+def test_the_spec_ships_a_game_in_folders_or_in_none_and_no_tests(tmp_path):
+    shipped = ["game.py", "main.scene.json", "prefabs/a.prefab.json", "scripts/parts/b.py"]
+    for name in (*shipped, "main.py", "test_game.py", "a.scenario.json", "scripts/__pycache__/b.pyc", ".venv/c.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    pyinstaller = {name: Mock() for name in ("Analysis", "EXE", "PYZ", "COLLECT")}
+    runpy.run_path(Path(sl.__file__).parent / "template/game.spec", pyinstaller | {"SPECPATH": str(tmp_path)})
+    given = pyinstaller["Analysis"].call_args.kwargs
+    assert [Path(file).as_posix() for file, _ in given["datas"]] == shipped
+    assert given["hiddenimports"] == ["game", "scripts.parts.b"]

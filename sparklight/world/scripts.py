@@ -9,6 +9,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache, partial
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
@@ -20,6 +21,7 @@ from sparklight.world import module_entries
 
 _PACKAGE_KEY = "__sparklight_package__"
 _serial_numbers = itertools.count()
+_being_loaded: ContextVar[tuple[Path, ...]] = ContextVar("being_loaded", default=())
 
 
 def announce(caller: FrameType, declared: object) -> None:
@@ -32,7 +34,7 @@ def announce(caller: FrameType, declared: object) -> None:
 def script_error(what: str, error: BaseException, file: str) -> SparklightError:
     """E_SCRIPT, at the innermost line of game code that the exception passed through."""
     frames = list(traceback.walk_tb(error.__traceback__))
-    own = [each for each in frames if _PACKAGE_KEY in each[0].f_globals or each[0].f_code.co_filename == file]
+    own = [each for each in frames if _is_of_a_script(each[0]) or each[0].f_code.co_filename == file]
     place, said = file, str(error)
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         place, said = f"{error.filename}, line {error.lineno}", error.msg
@@ -45,6 +47,11 @@ def script_error(what: str, error: BaseException, file: str) -> SparklightError:
     if isinstance(error, ModuleNotFoundError) and error.name and _find(Path(file).parent, error.name):
         said += f"; to import a file beside the script, write `from . import {error.name}`"
     return SparklightError("E_SCRIPT", f"{place}: {what} {type(error).__name__}: {said}".removesuffix(": "))
+
+
+def _is_of_a_script(frame: FrameType) -> bool:
+    """A dataclass's generated methods have their module's globals, but no line in its file."""
+    return _PACKAGE_KEY in frame.f_globals and frame.f_code.co_filename == frame.f_globals.get("__file__")
 
 
 @lru_cache(maxsize=256)
@@ -83,10 +90,16 @@ class ScriptPackage:
             names = [] if "\0" in str(file) else sorted(each.name for each in file.parent.glob("*.py"))
             near = suggest(file.name, names)
             raise SparklightError("E_SCRIPT", f"cannot read the script {file}: there is no such file{near}")
+        if file in _being_loaded.get():
+            advice = 'put that line under `if __name__ == "__main__":`'
+            raise SparklightError("E_SCRIPT", f"it loads a scene that has {file.name} as a script; {advice}")
+        token = _being_loaded.set((*_being_loaded.get(), file))
         try:
             self._module(file)
         except (Exception, SystemExit) as error:
             raise script_error("the script failed to load:", error, str(file)) from error
+        finally:
+            _being_loaded.reset(token)
 
     @property
     def modules(self) -> list[ModuleType]:

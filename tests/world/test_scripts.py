@@ -210,3 +210,17 @@ def tick(world):
     del worlds
     gc.collect()
     assert not [name for name in set(sys.modules) - modules if "scripts" in name]
+
+
+def test_a_script_that_loads_its_own_scene_is_told_where_and_why(tmp_path):
+    scene = {"version": 1, "scripts": ["game.py"]}
+    (tmp_path / "game.py").write_text(f"import sparklight as sl\nsl.World({scene}, base_dir={str(tmp_path)!r})")
+    with pytest.raises(sl.SparklightError, match=r"game.py, line 2: the script failed to load: it loads a scene"):
+        sl.World(scene, base_dir=tmp_path)
+
+
+def test_an_error_in_a_generated_method_is_placed_at_its_caller(tmp_path):
+    source = "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass A:\n    x: int = 0\nA().x = 1"
+    (tmp_path / "game.py").write_text(source)
+    with pytest.raises(sl.SparklightError, match=r"game.py, line 5: .*FrozenInstanceError"):
+        sl.World({"version": 1, "scripts": ["game.py"]}, base_dir=tmp_path)

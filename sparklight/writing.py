@@ -29,6 +29,8 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
         file, mode = real_file(path)
         file.parent.mkdir(parents=True, exist_ok=True)
         temporary, stream = _claim_temporary(file)
+    except FileExistsError as error:
+        raise NotADirectoryError(errno.ENOTDIR, "a file is in its way") from error
     except ValueError as error:
         raise OSError(f"{str(path)!r} is not a valid file name") from error
     try:

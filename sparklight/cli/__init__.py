@@ -1,5 +1,6 @@
 """The `sparklight` command. It imports only the standard library until it knows that its dependencies are here."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -36,6 +37,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             f"Sparklight needs packages that {sys.executable} does not have. Activate the environment that has "
             f"Sparklight installed, or run:\n\n    {sys.executable} -m pip install {' '.join(missing)}\n"
         )
+    try:
+        os.getcwd()  # noqa: PTH109 (importing pathlib would slow the help)
+    except OSError:
+        _give_up("The working folder no longer exists. Change to one that does.")
     from sparklight.cli.group import sparklight
 
     try:

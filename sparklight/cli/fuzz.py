@@ -11,7 +11,7 @@ from sparklight.words import counted
 
 
 @click.command("fuzz")
-@click.argument("path", required=False, metavar="[SCENE or SCENARIO]")
+@click.argument("path", required=False, metavar="[PATH]")
 @click.option(
     "--that", multiple=True, metavar="JSON", help="An assertion that must always hold, a list, or a file of one."
 )
@@ -27,8 +27,8 @@ from sparklight.words import counted
 def command(path: str | None, that: tuple[str, ...], actions: tuple[str, ...], always_json: bool, **flags: Any) -> None:
     """Play random inputs on a game, or with no path, on generated scenes. Write what fails as a short scenario.
 
-    A run fails if a script raises, an event is an error, or an assertion stops holding. A scenario is played
-    up to its first "always" step, whose assertions count too.
+    PATH is a game's folder, a scene or a scenario. A run fails if a script raises, an event is an error, or an
+    assertion stops holding. A scenario is played up to its first "always" step, whose assertions count too.
 
     Exit 0: nothing found. 1: found. 2: bad input.
     """

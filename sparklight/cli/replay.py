@@ -1,6 +1,8 @@
 """`sparklight replay`."""
 
+import os
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +56,7 @@ def command(file: str, always_json: bool, **flags: Any) -> None:
             sought = _seek(replay, flags["seek"], account)
             result |= sought | {"passed": result["passed"] and sought["passed"]}
         if flags["to_scenario"] is not None:
-            scenario = Path(flags["to_scenario"] or replay.path.with_name(f"{_name(replay)}.scenario.json")).absolute()
+            scenario = Path(flags["to_scenario"] or _free_name(replay)).absolute()
             exports.to_scenario(replay, scenario)
             result["scenario"] = str(scenario)
             account.say(f"wrote {scenario}")
@@ -67,8 +69,11 @@ def command(file: str, always_json: bool, **flags: Any) -> None:
     report(work, always_json)
 
 
-def _name(replay: "Replay") -> str:
-    return f"{replay.path.parent.name}-recorded" if replay.path.stem == "run" else replay.path.stem
+def _free_name(replay: "Replay") -> Path:
+    """An earlier scenario may have gained its author's assertions."""
+    stem = f"{replay.path.parent.name}-recorded" if replay.path.stem == "run" else replay.path.stem
+    names = (f"{stem}{f'-{number}' * (number > 1)}.scenario.json" for number in count(1))
+    return next(file for name in names if not os.path.lexists(file := replay.path.with_name(name)))
 
 
 def _verify(replay: "Replay", account: "Account", out: Path, render: bool) -> Json:

@@ -16,7 +16,6 @@ from sparklight.harness.causes.runs import SAME_HASH_SEED
 from sparklight.harness.dice import Dice
 from sparklight.harness.shrinking import fewest
 from sparklight.jobs import Lost, Spread, Task, Workers, workers_for
-from sparklight.jsonfile import read_json
 from sparklight.scenario import run_file
 from sparklight.scenario.discovery import locate
 from sparklight.scenario.document import load_scenario, scenario_from
@@ -26,9 +25,11 @@ from sparklight.scenario.runner import game_of, new_playback, open_world, run_st
 from sparklight.scenario.steps import AlwaysStep
 from sparklight.storage.exports import as_step, scenario_heading, write_scenario
 from sparklight.storage.game import Game
+from sparklight.storage.game_folder import scene_at
 from sparklight.storage.histories import History
 from sparklight.world import World
 from sparklight.world.history import FAILED_STEP
+from sparklight.world.scene import read_content
 
 Json = dict[str, Any]
 Move = tuple[int, Json]  # A frame, and the step to take there.
@@ -181,7 +182,7 @@ def refuse_what_cannot_hold(plan: Plan) -> None:
 
 def _plan_of(file: Path, plan: Plan) -> tuple[Plan, tuple[Path, ...]]:
     """For a scene; or for a scenario up to its first `always`, which says what must hold."""
-    content, that = read_json(file, "E_SCENE_IO", "E_SCENE_SCHEMA"), plan.that
+    content, that = read_content(file), plan.that
     if isinstance(content, dict) and "steps" in content:
         scenario, folders = load_scenario(file), Entry(file).folders()
         simulation: Any = open_world(scenario, file.parent)
@@ -260,7 +261,7 @@ def fuzz(
         {"version": 1, "name": "-", "scene": {}, "steps": [{"do": "always", "frames": 1, "that": plan.that}]},
         Path("--that"),
     )
-    plan, reads = (plan, ()) if path is None else _plan_of(locate(path), plan)
+    plan, reads = (plan, ()) if path is None else _plan_of(scene_at(locate(path)), plan)
     chosen = [(seed + each) % 2**64 for each in range(seeds)]
     with workers_for(Spread(jobs, cluster, timeout)) as workers:
         search = _Search(workers, plan, reads)

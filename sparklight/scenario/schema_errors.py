@@ -118,6 +118,8 @@ def _problems(error: Any) -> Iterator[tuple[str, str]]:
                 yield path + pointer(key), f"unknown key {show(key, 60)}{hint}"
     elif keyword == "required":
         yield from ((path, f'"{key}" is missing') for key in limit if key not in value)
+    elif keyword == "enum" and path == "/version":
+        yield path, f"this engine reads scenarios of version 1, not {show(value, 60)}"
     elif keyword == "enum":
         yield path, _not_one_of(value, limit)
     elif keyword == "type":

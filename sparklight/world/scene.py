@@ -87,6 +87,8 @@ def _ancestry(content: Any, folder: Path, file: Path | None) -> list[tuple[Mappi
             advice = "; to read a file, use World.load" if file is None and isinstance(content, str | Path) else ""
             message = f"a scene is an object, not {shown(content)}{advice}"
             raise coded("E_SCENE_SCHEMA", [Problem("", message, file=_name(file))])
+        if {"steps", "name"} <= content.keys():
+            raise coded("E_SCENE_SCHEMA", [Problem("", "it is a scenario, and a scene is wanted", file=_name(file))])
         chain.append((content, folder, file))
         if not isinstance(content.get("extends"), str | os.PathLike):
             return chain

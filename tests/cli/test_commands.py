@@ -34,6 +34,30 @@ def test_version(cli):
     assert (result.code, result.out.split()[:2]) == (0, ["sparklight", build_info()["version"]])
 
 
+def test_a_misspelt_command_gets_a_suggestion(cli):
+    result = cli("chekc", ".")
+    assert result.code == 2 and 'did you mean "check"' in result.err
+
+
+def test_a_file_in_the_way_of_a_folder_is_called_that(cli, tmp_path):
+    (tmp_path / "notes").touch()
+    assert "a file is in its way" in cli("schemas", "--out", "notes").err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it removes no working folder")
+def test_a_working_folder_that_is_gone_is_exit_2(tmp_path):
+    result = python(tmp_path, "-c", "import os, sparklight.cli as c; os.rmdir(os.getcwd()); c.main(['run', '.'])")
+    assert (result.code, result.err) == (2, "The working folder no longer exists. Change to one that does.\n")
+
+
+def test_fuzz_takes_a_games_folder_and_a_map_as_the_other_commands_do(cli, tmp_path):
+    (tmp_path / "main.scene.json").write_text('{"version": 1, "input": {"hop": {"positive": ["Space"]}}}')
+    (tmp_path / "a.tmx").write_text('<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"/>')
+    for path, actions in ((".", ["hop"]), ("a.tmx", [])):
+        result = cli("fuzz", path, "--seeds", "1", "--frames", "2")
+        assert (result.code, result.suite.get("actions")) == (0, actions), result.err
+
+
 def test_help_imports_nothing_slow(tmp_path):
     result = python(tmp_path, "-X", "importtime", "-m", "sparklight", "run", "--help")
     imported = set(re.findall(r"\| +([\w.]+)$", result.err, re.MULTILINE))

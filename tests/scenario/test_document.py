@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 from scenario.scenario_support import at, do, expect, frames, kind, save_scenario
 
+import sparklight as sl
 from sparklight.errors import SparklightError
 from sparklight.scenario.document import load_scenario, scenario_schema
 
@@ -43,6 +44,7 @@ def refusal(path):
         (do("assert", that=at("/a", "gt", "1")), '/that: the op "gt" needs a number as its "value", not "1"'),
         (do("assert", that=at("/a", "approx", True)), '/that: the op "approx" needs a number or a list'),
         (expect("world", path="/a", op="eq"), '/that: the op "eq" needs a "value"'),
+        (expect("world", path="/a", op="exists", value=False), '/that: the op "exists" takes no "value"'),
         (expect("frame", op="eq", value=True), "/that/value: expected a number, found true"),
         (expect("events", filter={"level": "warn"}), '(did you mean "min_level"?)'),
         (expect("events", filter={"min_level": "warning"}), '(did you mean "warn"?)'),
@@ -114,6 +116,8 @@ def test_a_screenshot_in_a_loop_is_refused_before_the_run(tmp_path, step):
 def test_a_scene_given_as_a_scenario_is_called_that(tmp_path):
     (tmp_path / "level.json").write_text('{"version": 1, "entities": []}')
     assert "is a scene" in refusal(tmp_path / "level.json").message
+    with pytest.raises(sl.SparklightError, match=r"E_SCENE_SCHEMA.*it is a scenario"):
+        sl.World.load(save_scenario(tmp_path, []))
 
 
 def test_the_schema_is_valid_and_accepts_what_the_loader_does(tmp_path):

@@ -39,6 +39,14 @@ def test_a_recorded_run_is_a_regression_test_and_a_scenario(tmp_path):
     assert again.assertions_passed == 3
 
 
+def test_a_scenario_with_the_default_name_never_replaces_an_earlier_one(tmp_path):
+    recorded(tmp_path)
+    (earlier := tmp_path / "play.scenario.json").write_text("with its author's assertions")
+    result = sparklight(tmp_path, "replay", "play.replay", "--to-scenario")
+    assert result.suite["scenario"] == str(tmp_path / "play-2.scenario.json")
+    assert earlier.read_text() == "with its author's assertions"
+
+
 def test_a_mismatch_is_placed_named_and_left_on_disk(tmp_path):
     recorded(tmp_path)
     change_script(tmp_path, "BONUS = 1", "BONUS = 5")

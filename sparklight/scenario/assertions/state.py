@@ -36,6 +36,8 @@ class WorldAssertion(Assertion, tag="world"):
     def __post_init__(self) -> None:
         if self.value is UNSET and self.op not in ("exists", "missing"):
             raise ValueError(f'the op "{self.op}" needs a "value"')
+        if self.op in ("exists", "missing") and self.value is False:  # It would assert the opposite of what it says.
+            raise ValueError(f'the op "{self.op}" takes no "value"; "exists" and "missing" are each other\'s opposites')
         if self.op in ORDERINGS and not is_number(self.value):
             raise ValueError(f'the op "{self.op}" needs a number as its "value", not {show(self.value)}')
         if self.op == "approx" and not (is_number(self.value) or isinstance(self.value, (list, dict))):

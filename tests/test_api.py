@@ -1,4 +1,4 @@
-"""What `api.txt` lists is promised for good, so a line of it may only gain optional parameters."""
+"""What `api.txt` lists is promised for good, so a line of it may only gain optional parameters, keys and choices."""
 
 import re
 from pathlib import Path

@@ -91,7 +91,9 @@ def _table(name: str, value: Any, keys: Iterable[str] | None = None) -> dict[str
 
 
 def _config(content: dict[str, Any], folder: Path) -> MatchConfig:
-    _table("a config", content, ("seed", "ruleset", "player"))
+    if isinstance(version := content.get("version", 1), bool) or version != 1:
+        refuse(f"this engine reads configs of version 1, not {shown(version)}")
+    _table("a config", content, ("version", "seed", "ruleset", "player"))
     if not isinstance(tables := content.get("player", []), list):
         refuse("each player is a [[player]] table, in double brackets")
     players = []

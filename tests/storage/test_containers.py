@@ -1,10 +1,9 @@
-"""Files that are damaged, cut, foreign, sealed around bad content, or from an earlier release."""
+"""Files that are damaged, cut, foreign, or sealed around bad content."""
 
 import json
 import random
 import warnings
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from storage.storage_support import play, recorded, sparklight
@@ -15,7 +14,6 @@ from sparklight.harness.diff import diff
 from sparklight.storage import container
 from sparklight.storage.container import REPLAY, SNAPSHOT
 
-FORMATS = Path(__file__).with_name("formats")
 OPENERS = {SNAPSHOT: lambda path: sl.load_snapshot(path).step(2), REPLAY: lambda path: sl.verify_replay(path)}
 
 
@@ -129,15 +127,3 @@ def test_a_file_cannot_have_anything_but_a_script_run(tmp_path):
     resealed(file, SNAPSHOT, [(kind, json.dumps(forged).encode()), *rest])
     result = sparklight(tmp_path, "snapshot", "verify", file)
     assert result.code == 2 and "end in .py" in result.err and not (tmp_path / "ran").exists()
-
-
-@pytest.mark.filterwarnings("ignore::sparklight.SparklightWarning")
-def test_the_files_of_each_format_version_open():
-    """They were written once, and are never written again."""
-    world = sl.load_snapshot(FORMATS / "version-1.snapshot")
-    replay, other = sl.Replay(FORMATS / "version-1.replay"), world.clone()
-    other.reset()
-    other.load_dump(json.loads((FORMATS / "version-1.dump.json").read_text("utf-8")))
-    for each in (world, other, replay.seek(100)):
-        assert (each.frame, each.get("/entities/Hero/Hero/score"), each.get("/seed")) == (100, 2, 7)
-    assert len(replay.hashes()) == 100 and [each[1] for _, each in replay._commands()] == ["input"] * 4

@@ -13,7 +13,8 @@ from sparklight.errors import SparklightError
 from sparklight.game.crowds._navigation import Lattice, flood, overlay, search
 from sparklight.game.crowds.costs import HIGHEST_COST, packed_costs
 from sparklight.game.crowds.memo import Memo
-from sparklight.game.crowds.points import FARTHEST, Point, one_or_more, packed_points, point
+from sparklight.game.crowds.points import FARTHEST, Point, one_or_more, packed_points
+from sparklight.game.crowds.points import point as to_point
 from sparklight.world._views import Entity, find_entity
 from sparklight.world.arguments import checked
 
@@ -50,7 +51,7 @@ class NavGrid:
     ) -> None:
         """`origin` is the top left corner. With three numbers, the grid lies flat, and its rows run along z."""
         packed, width = checked("costs", packed_costs, costs)
-        place = point("origin", origin), checked("cell_size", _to_size, cell_size)
+        place = to_point("origin", origin), checked("cell_size", _to_size, cell_size)
         turn = checked("rotation", to_number, rotation)
         if len(place[0]) == 3:
             turn = -turn  # About y, by the right-hand rule.
@@ -87,25 +88,25 @@ class NavGrid:
 
         return np.frombuffer(bytearray(self._costs), np.uint8).reshape(self.height, self.width)
 
-    def cell_at(self, position: Point) -> Cell | None:
+    def cell_at(self, point: Point) -> Cell | None:
         """The (column, row) that holds a point, or None outside."""
-        index = self._index_at("position", position)
+        index = self._index_at("point", point)
         return None if index < 0 else self._cell(index)
 
     def center(self, cell: Cell) -> Any:
         """The middle of a cell, as a Vec2 or a Vec3."""
         return self._lattice.center(checked("cell", self._index_of, cell))
 
-    def cost_at(self, position: Point) -> int:
+    def cost_at(self, point: Point) -> int:
         """The cost of the cell that holds a point: 0 where it is blocked, and outside."""
-        index = self._index_at("position", position)
+        index = self._index_at("point", point)
         return 0 if index < 0 else self._costs[index]
 
-    def costs_at(self, positions: ArrayLike) -> NDArray[np.int64]:
+    def costs_at(self, points: ArrayLike) -> NDArray[np.int64]:
         """The same for a column of points."""
         import numpy as np
 
-        indices = self._indices_at(positions)
+        indices = self._indices_at(points)
         return np.where(indices < 0, 0, np.frombuffer(self._costs, np.uint8).take(indices)).astype(np.int64)
 
     def with_costs(self, changes: Mapping[Cell, int]) -> Self:
@@ -146,13 +147,13 @@ class NavGrid:
             raise Invalid(f"expected a cell's column and row, not {shown(cell)}")
         return to_integer(parts[0], 0, self.width - 1) + self.width * to_integer(parts[1], 0, self.height - 1)
 
-    def _index_at(self, name: str, position: Point) -> int:
-        return self._lattice.cell_at(point(name, position, self._lattice.dimensions))
+    def _index_at(self, name: str, point: Point) -> int:
+        return self._lattice.cell_at(to_point(name, point, self._lattice.dimensions))
 
-    def _indices_at(self, positions: ArrayLike) -> NDArray[np.intp]:
+    def _indices_at(self, points: ArrayLike) -> NDArray[np.intp]:
         import numpy as np
 
-        packed = packed_points("positions", positions, self._lattice.dimensions, "float64")
+        packed = packed_points("points", points, self._lattice.dimensions, "float64")
         return np.frombuffer(self._lattice.cells_at(packed), np.intp)
 
     def _open_cells(self, goals: Any) -> tuple[int, ...]:
@@ -170,27 +171,27 @@ class FlowField:
     def _directions(self) -> tuple[Any, ...]:
         return self._grid._lattice.directions()
 
-    def direction(self, position: Point) -> Any:
+    def direction(self, point: Point) -> Any:
         """A unit vector to walk along. It is zero in a goal's cell, and where no goal can be reached."""
-        return self._directions[self._steps[self._grid._index_at("position", position)]]
+        return self._directions[self._steps[self._grid._index_at("point", point)]]
 
-    def directions(self, positions: ArrayLike) -> NDArray[np.float64]:
+    def directions(self, points: ArrayLike) -> NDArray[np.float64]:
         """The same for a column of points."""
         import numpy as np
 
-        steps = np.frombuffer(self._steps, np.uint8).take(self._grid._indices_at(positions))
+        steps = np.frombuffer(self._steps, np.uint8).take(self._grid._indices_at(points))
         return np.array([tuple(each) for each in self._directions]).take(steps, axis=0)
 
-    def distance(self, position: Point) -> int | None:
+    def distance(self, point: Point) -> int | None:
         """What the rest of the way costs, or None if there is none."""
-        cost = memoryview(self._distances).cast("q")[self._grid._index_at("position", position)]
+        cost = memoryview(self._distances).cast("q")[self._grid._index_at("point", point)]
         return None if cost < 0 else cost
 
-    def distances(self, positions: ArrayLike) -> NDArray[np.int64]:
+    def distances(self, points: ArrayLike) -> NDArray[np.int64]:
         """The same for a column of points, with −1 for None."""
         import numpy as np
 
-        return np.frombuffer(self._distances, np.int64).take(self._grid._indices_at(positions))
+        return np.frombuffer(self._distances, np.int64).take(self._grid._indices_at(points))
 
 
 def grid_of(core: Core, tile_maps: Sequence[Entity | str], diagonal: bool) -> NavGrid:

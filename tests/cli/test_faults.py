@@ -81,7 +81,7 @@ def check_survival(work, file, named):
         ("run a.scenario.json --state-hash-log h.jsonl", "h.jsonl", "E_SCENARIO_IO"),
         ("run a.scenario.json --record", f"{OUT}/run.replay", "E_REPLAY_FILE"),
         (f"replay {REPLAY} --update", REPLAY, "E_REPLAY_FILE"),
-        (f"replay {REPLAY} --to-scenario", "kept.scenario.json", "E_SCENARIO_IO"),
+        (f"replay {REPLAY} --to-scenario kept.scenario.json", "kept.scenario.json", "E_SCENARIO_IO"),
         (f"replay {REPLAY} --video v.gif --size 16x16", "v.gif", "E_IMAGE_IO"),
         ("shot main.scene.json s.png --size 16x16", "s.png", "E_IMAGE_IO"),
         ("arena abi-header --out bot.h", "bot.h", "E_MATCH_IO"),

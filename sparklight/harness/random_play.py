@@ -11,7 +11,6 @@ from sparklight.harness import random_runs
 from sparklight.harness.causes.runs import SAME_HASH_SEED
 from sparklight.harness.random_runs import Fault, Json, Plan, write_failure
 from sparklight.jobs import Lost, Spread, Task, Workers, workers_for
-from sparklight.jsonfile import read_json
 from sparklight.scenario.discovery import locate
 from sparklight.scenario.document import load_scenario, scenario_from
 from sparklight.scenario.entries import Entry, folders_of_scene, outermost
@@ -20,6 +19,8 @@ from sparklight.scenario.steps import AlwaysStep
 from sparklight.storage.exports import scenario_heading
 from sparklight.storage.game import Game
 from sparklight.world import World
+from sparklight.world.game_folder import scene_at
+from sparklight.world.scene import read_content
 
 MAX_SEEDS, MAX_FRAMES = 1_000_000, 1_000_000
 _SEEDS_A_PROCESS = 10  # Whatever the workers, so that state which leaks gives the same report.
@@ -28,7 +29,7 @@ _NO_ERRORS = {"kind": "no_errors"}
 
 def _plan_of(file: Path, plan: Plan) -> tuple[Plan, tuple[Path, ...]]:
     """For a scene; or for a scenario up to its first `always`, which says what must hold."""
-    content, that = read_json(file, "E_SCENE_IO", "E_SCENE_SCHEMA"), plan.that
+    content, that = read_content(file), plan.that
     if isinstance(content, dict) and "steps" in content:
         scenario, folders = load_scenario(file), Entry(file).folders()
         simulation: Any = open_world(scenario, file.parent)
@@ -105,7 +106,7 @@ def fuzz(
         {"version": 1, "name": "-", "scene": {}, "steps": [{"do": "always", "frames": 1, "that": plan.that}]},
         Path("--that"),
     )
-    plan, reads = (plan, ()) if path is None else _plan_of(locate(path), plan)
+    plan, reads = (plan, ()) if path is None else _plan_of(scene_at(locate(path)), plan)
     chosen = [(seed + each) % 2**64 for each in range(seeds)]
     with workers_for(Spread(jobs, cluster, timeout)) as workers:
         search = _Search(workers, plan, reads)

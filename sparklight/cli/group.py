@@ -41,7 +41,7 @@ class _LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from sparklight.jsonfile import suggest
+            from sparklight.words import suggest
 
             ctx.fail(f"No such command {args[0]!r}{suggest(args[0], COMMANDS)}.")
         return super().resolve_command(ctx, args)

@@ -4,7 +4,7 @@ from typing import Any
 
 from sparklight import simd
 
-VERSION = "0.1.0"
+VERSION = "1.0.0"
 
 # Goes up when a release changes simulation results on purpose.
 SIM_VERSION = 1

@@ -1,5 +1,6 @@
 """The `sparklight` command. It imports only the standard library until it knows that its dependencies are here."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -50,6 +51,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             f"Sparklight is not completely installed: {error}\n"
             "Install it again or, in a source checkout, run: python tools/dev.py build"
         )
+    except OSError as error:  # Commands report their own failures to write. This is for the help and the version.
+        if error.errno != errno.ENOSPC:
+            raise
+        _give_up(f"Sparklight cannot write its output: {error.strerror}")
 
 
 def _give_up(message: str) -> NoReturn:

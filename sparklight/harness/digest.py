@@ -8,12 +8,15 @@ from importlib import import_module
 from typing import NamedTuple
 
 from sparklight._dmath.float_mode import DefaultFloatMode
+from sparklight._state.problems import shown
+from sparklight._state.values import to_integer, to_text
 from sparklight.errors import SparklightError
 from sparklight.harness import fuzz as fuzzing
 from sparklight.harness import game, matches, maths, pictures, racing, stages, toys
 from sparklight.harness.case import Case, EndlessCase, Hashed, Observer
 from sparklight.seals import chain_digest
 from sparklight.words import suggest
+from sparklight.world import arguments
 
 MAX_FUZZ = 100_000
 
@@ -68,10 +71,11 @@ def find_cases(
 
     A label may end in `*`. A generated scene can be named whatever `fuzz` is, and a scenario by its bare name.
     """
+    fuzz = arguments.checked("fuzz", to_integer, fuzz, -(2**63), 2**63)
     if not 0 <= fuzz <= MAX_FUZZ:
         raise SparklightError("E_LIMIT" if fuzz > 0 else "E_BAD_VALUE", f"fuzz must be from 0 to {MAX_FUZZ:,}")
     cases: list[Case] = [*BUILT_IN, *map(_fuzz_case, range(fuzz))]
-    paths = [scenarios] if isinstance(scenarios, (str, os.PathLike)) else list(scenarios)
+    paths = (scenarios,) if isinstance(scenarios, (str, os.PathLike)) else arguments.sequence(scenarios, "scenarios")
     if paths and obstacle(_Unreadable()):
         cases.append(_Unreadable())
     elif paths:
@@ -79,7 +83,8 @@ def find_cases(
 
         with DefaultFloatMode():
             cases += scenario_cases(paths)
-    wanted = [labels] if isinstance(labels, str) else labels
+    listed = [labels] if isinstance(labels, str) else arguments.sequence(labels, "labels")
+    wanted = [arguments.checked("labels", to_text, each) for each in listed]
     return list({case.label: case for label in wanted for case in _matching(label, cases)}.values()) or cases
 
 
@@ -101,6 +106,8 @@ def _matching(label: str, cases: list[Case]) -> list[Case]:
 
 def obstacle(case: Case) -> str | None:
     """Why the case cannot run here, if it cannot."""
+    if not hasattr(case, "needs"):
+        raise SparklightError("E_BAD_VALUE", f"a case is one of those that find_cases gives, not {shown(case)}")
     missing = []
     for module in case.needs:
         try:
@@ -114,6 +121,8 @@ def run_case(case: Case, *, threads: int = 1, observe: Observer | None = None) -
     """Plays a case from its start. `observe` is given its state after each frame."""
     if reason := obstacle(case):
         return Digest(case.label, None, reason)
+    if observe is not None:
+        arguments.function(observe, "observe")
     hashes: list[int] = []
 
     def record(state: Hashed) -> None:

@@ -14,6 +14,7 @@ from sparklight.harness.case import Case, Hashed
 from sparklight.harness.digest import obstacle, run_case
 from sparklight.reading import read_lines
 from sparklight.seals import chain_digest
+from sparklight.world import arguments
 
 _HEADER = re.compile(r"trace (\S+) sim_version (\d+)")
 _FRAME = re.compile(r"(\d{1,18}) ([0-9a-f]{16})((?: [^\s=]+=[0-9a-f]{16})*)")
@@ -34,6 +35,7 @@ class Divergence(NamedTuple):
 
 def write_trace(case: Case, write: Callable[[str], object], *, threads: int = 1) -> None:
     """Plays a case, and gives `write` each line of its trace."""
+    arguments.function(write, "write")
     if reason := obstacle(case):
         raise SparklightError("E_BAD_VALUE", f"{case.label} cannot run here: it {reason}")
     frames = count(1)
@@ -48,7 +50,8 @@ def write_trace(case: Case, write: Callable[[str], object], *, threads: int = 1)
 
 def compare_traces(first: str | os.PathLike[str], second: str | os.PathLike[str]) -> Divergence | None:
     """Where the traces in two files first differ, or None if they agree to their ends."""
-    (label, version, ours), (other_label, other_version, theirs) = _read(Path(first)), _read(Path(second))
+    files = [Path(arguments.path_text(each)) for each in (first, second)]
+    (label, version, ours), (other_label, other_version, theirs) = map(_read, files)
     if label != other_label:
         raise SparklightError("E_BAD_VALUE", f"{first} is a trace of {label}, and {second} of {other_label}")
     if version != other_version:

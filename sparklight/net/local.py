@@ -32,6 +32,7 @@ class LocalMatch:
         recover: bool = False,
         out: Folder = None,
     ) -> None:
+        arguments.function(make, "make")
         self.link = link = Link() if link is None else link
         opened = partial(host, link=link, input_delay=input_delay, timeout=_NEVER, out=out)
         first = opened(make(), players=players, max_rollback=max_rollback, recover=recover)

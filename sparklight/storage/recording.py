@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
 from sparklight._dmath.float_mode import DefaultFloatMode
-from sparklight._state.values import to_integer
+from sparklight._state.values import to_integer, to_text
 from sparklight.build import SIM_VERSION, VERSION
 from sparklight.errors import SparklightError
 from sparklight.storage import container, spans
@@ -237,7 +237,7 @@ def record(
     hash_every = arguments.checked("hash_every", to_integer, hash_every, 1, 2**31)
     keyframe_every = arguments.checked("keyframe_every", to_integer, keyframe_every, 1, 2**31)
     if factory is not None:
-        game = Game.of_factory(Path.cwd(), factory, seed)
+        game = Game.of_factory(Path.cwd(), arguments.checked("factory", to_text, factory), seed)
     elif isinstance(world, World):
         game = Game.of_world(world)
     else:

@@ -30,6 +30,12 @@ def path_text(path: object) -> str:
     return text
 
 
+def function(value: _T, name: str) -> _T:
+    if not callable(value):
+        raise SparklightError("E_BAD_VALUE", f"{name} must be a function, not {shown(value)}")
+    return value
+
+
 def absolute(path: object) -> Path:
     return resolve(Path(), path_text(path))
 

@@ -1,4 +1,5 @@
 import re
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
@@ -85,6 +86,13 @@ def test_a_half_built_engine_says_how_to_build_it(cli, tmp_path, monkeypatch):
     result = cli("run", ".")
     assert (result.code, result.out) == (2, "")
     assert "not completely installed" in result.err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_help_into_a_full_disk_is_one_line():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([sys.executable, "-m", "sparklight", "--help"], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"Sparklight cannot write its output: No space left on device\n")
 
 
 def test_the_commands_are_alike():

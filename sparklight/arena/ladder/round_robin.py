@@ -23,7 +23,7 @@ from sparklight.jobs import Lost, Spread, Workers, workers_for
 from sparklight.reading import read_bytes, size_of
 from sparklight.scenario.report import to_json
 from sparklight.words import printable
-from sparklight.world.arguments import absolute, checked, sequence
+from sparklight.world.arguments import absolute, checked, function, sequence
 
 MOST_MATCHES = 100_000
 _AT_ONCE = 2000  # A cluster keeps every replay in memory until it is fetched.
@@ -49,6 +49,7 @@ def play_ladder(
     ruleset, source, (home, page) = Ruleset() if ruleset is None else ruleset, absolute(folder), _places(absolute(out))
     if not isinstance(ruleset, Ruleset):
         refuse(f"ruleset must be a Ruleset, and not {shown(ruleset)}")
+    function(tell, "tell")
     found = find_entrants(source, sequence(builtins, "builtins"))
     if os.path.realpath(source) == os.path.realpath(home / store.MODULES):
         refuse(f"{source} holds this ladder's own copies of its bots; choose another folder for the output")

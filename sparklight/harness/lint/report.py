@@ -58,7 +58,7 @@ def lint_paths(paths: str | Path | Iterable[str | Path]) -> LintReport:
     """Checks files and folders. One that cannot be checked becomes a load error, and the others are still checked."""
     report, code = LintReport(), Inference()
     modules: dict[Module, None] = {}
-    given = [paths] if isinstance(paths, str | Path) else paths
+    given = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     for path in [file for each in given for file in _files(str(each), report)]:
         try:
             modules[code.load(path)] = None
@@ -80,7 +80,7 @@ def lint_function(file: str | Path, name: str) -> list[Finding]:
     that it reads from the top of a module. Raises `E_SCRIPT` if the file cannot be read or has no such function.
     """
     code = Inference()
-    defined = [scope for scope in code.load(Path(file)).scopes if scope.is_function]
+    defined = [scope for scope in code.load(Path(str(file))).scopes if scope.is_function]
     named = [scope for scope in defined if scope.qualified_name == name]
     named = named or [scope for scope in defined if getattr(scope.node, "name", "<lambda>") == name]
     if not named:

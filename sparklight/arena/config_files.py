@@ -16,8 +16,9 @@ from sparklight.arena.config import MatchConfig, Player, Start, refuse
 from sparklight.arena.ruleset import Ruleset, unknown_rule
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
-from sparklight.jsonfile import decode, read_bytes, suggest
-from sparklight.words import printable
+from sparklight.jsonfile import decode
+from sparklight.reading import read_bytes
+from sparklight.words import printable, suggest
 from sparklight.world.arguments import absolute
 
 FIXTURES = ("drift", "tumble", "duel", "salvo", "recon")
@@ -91,7 +92,9 @@ def _table(name: str, value: Any, keys: Iterable[str] | None = None) -> dict[str
 
 
 def _config(content: dict[str, Any], folder: Path) -> MatchConfig:
-    _table("a config", content, ("seed", "ruleset", "player"))
+    if isinstance(version := content.get("version", 1), bool) or version != 1:
+        refuse(f"this engine reads configs of version 1, not {shown(version)}")
+    _table("a config", content, ("version", "seed", "ruleset", "player"))
     if not isinstance(tables := content.get("player", []), list):
         refuse("each player is a [[player]] table, in double brackets")
     players = []

@@ -1,5 +1,7 @@
 """The `sparklight` command. It imports only the standard library until it knows that its dependencies are here."""
 
+import errno
+import os
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -36,6 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             f"Sparklight needs packages that {sys.executable} does not have. Activate the environment that has "
             f"Sparklight installed, or run:\n\n    {sys.executable} -m pip install {' '.join(missing)}\n"
         )
+    try:
+        os.getcwd()  # noqa: PTH109 (importing pathlib would slow the help)
+    except OSError:
+        _give_up("The working folder no longer exists. Change to one that does.")
     from sparklight.cli.group import sparklight
 
     try:
@@ -45,6 +51,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             f"Sparklight is not completely installed: {error}\n"
             "Install it again or, in a source checkout, run: python tools/dev.py build"
         )
+    except OSError as error:  # Commands report their own failures to write. This is for the help and the version.
+        if error.errno != errno.ENOSPC:
+            raise
+        _give_up(f"Sparklight cannot write its output: {error.strerror}")
 
 
 def _give_up(message: str) -> NoReturn:

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from sparklight.errors import SparklightError
 from sparklight.files import resolve
+from sparklight.reading import read_lines
 from sparklight.scenario.discovery import REPLAY_SUFFIX
 from sparklight.scenario.document import load_scenario
 from sparklight.storage import Replay, factories
-from sparklight.textfile import read_lines
 from sparklight.world.commands import SCENE_ARGUMENTS
+from sparklight.world.game_folder import scene_at
 from sparklight.world.loading import relative
 from sparklight.world.scene import Scene, read_scene, scene_from
-from sparklight.writing import write_atomic
+from sparklight.writing import write_or_refuse
 
 
 class Entry(NamedTuple):
@@ -56,7 +57,7 @@ class Entry(NamedTuple):
 
 def folders_of_scene(scene: object, base: Path, others: Sequence[str] = ()) -> list[Path]:
     """With those of its prefabs, and of `others`, which are scene files from its folder."""
-    first = read_scene(resolve(base, scene)) if isinstance(scene, str) else scene_from(scene, base)
+    first = read_scene(scene_at(resolve(base, scene))) if isinstance(scene, str) else scene_from(scene, base)
     folder = Path(first.file).parent if first.file else base
     scenes, waiting, seen = [first], [*(resolve(folder, each) for each in others), *_prefabs_of(first, folder)], set()
     while waiting:
@@ -108,7 +109,4 @@ def write_batch(entries: Sequence[Entry], file: Path) -> None:
         f"{'./' * path.startswith('#')}{path}{'' if each.frame_limit is None else f' {each.frame_limit}'}\n"
         for path, each in zip(paths, entries, strict=True)
     )
-    try:
-        write_atomic(file, os.fsencode("".join(lines)))
-    except OSError as error:
-        raise SparklightError("E_SCENARIO_IO", f"cannot write {file}: {error.strerror or error}") from None
+    write_or_refuse(file, os.fsencode("".join(lines)))

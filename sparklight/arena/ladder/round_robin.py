@@ -16,13 +16,14 @@ from sparklight.arena.ladder.standings import standings
 from sparklight.arena.ladder.store import Bout
 from sparklight.arena.readings import Json
 from sparklight.arena.ruleset import Ruleset
+from sparklight.arena.wasm import oversized
 from sparklight.build import SIM_VERSION
 from sparklight.errors import SparklightError
 from sparklight.jobs import Lost, Spread, Workers, workers_for
-from sparklight.jsonfile import read_bytes
+from sparklight.reading import read_bytes, size_of
 from sparklight.scenario.report import to_json
 from sparklight.words import printable
-from sparklight.world.arguments import absolute, checked, sequence
+from sparklight.world.arguments import absolute, checked, function, sequence
 
 MOST_MATCHES = 100_000
 _AT_ONCE = 2000  # A cluster keeps every replay in memory until it is fetched.
@@ -48,6 +49,7 @@ def play_ladder(
     ruleset, source, (home, page) = Ruleset() if ruleset is None else ruleset, absolute(folder), _places(absolute(out))
     if not isinstance(ruleset, Ruleset):
         refuse(f"ruleset must be a Ruleset, and not {shown(ruleset)}")
+    function(tell, "tell")
     found = find_entrants(source, sequence(builtins, "builtins"))
     if os.path.realpath(source) == os.path.realpath(home / store.MODULES):
         refuse(f"{source} holds this ladder's own copies of its bots; choose another folder for the output")
@@ -101,7 +103,7 @@ def _admit(found: list[Entrant], ruleset: Ruleset, home: Path, workers: Workers)
     entrants, reasons = [], dict[str, list[str]]()
     for entrant in found:
         try:
-            data = read_bytes(entrant.file, "E_MATCH_IO") if entrant.file else None
+            data = _module_in(entrant.file) if entrant.file else None
         except SparklightError as error:
             data, reasons[entrant.name] = None, [error.message.replace(str(entrant.file), "it")]
         entrants.append(entrant if data is None else store.with_module(entrant, home, data))
@@ -112,6 +114,13 @@ def _admit(found: list[Entrant], ruleset: Ruleset, home: Path, workers: Workers)
         {**each.described(), "reasons": reasons[each.name]} for each in entrants if reasons.get(each.name)
     ]
     return [each for each in entrants if not reasons.get(each.name)], refused
+
+
+def _module_in(file: Path) -> bytes:
+    """One that is too large is neither read nor copied."""
+    if reasons := oversized(size_of(file)):
+        raise SparklightError("E_BOT", reasons[0])
+    return read_bytes(file, "E_MATCH_IO")
 
 
 def _need_two(source: Path, entrants: list[Entrant], refused: list[Json], warnings: list[str]) -> None:

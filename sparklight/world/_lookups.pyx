@@ -3,10 +3,11 @@
 cimport cython
 from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from sparklight._core cimport Core, guard
-from sparklight._state.store cimport entity_at, slot_of
+from sparklight._state.keymap cimport map_get
+from sparklight._state.store cimport entity_at, handle_of, slot_of
 from sparklight.world._routes cimport get
 from sparklight.world._views cimport Entity, entity_in, is_spare, point_at
 
@@ -26,6 +27,7 @@ cdef class Lookups:
     cdef Core core
     cdef list names, entities  # What `entity` was last asked, and gave, in the place that follows from the name's hash.
     cdef dict texts  # The heap that those entities hold on to.
+    cdef uint32_t next_slot  # Loops mostly ask in the order of spawning, and a large table of names is slow to reach.
 
     def _look_into(self, Core core not None):
         self.core, self.texts = core, None
@@ -62,7 +64,7 @@ cdef inline bint is_unchanged(Entity entity) noexcept:
 
 
 cdef Entity find_anew(Lookups world, Core core, str name, size_t place):
-    cdef int64_t slot = named_slot(core, name)
+    cdef int64_t slot = named_slot(core, name, world.next_slot)
     if slot < 0:  # It may be an id, or another spelling of a name, which another entity could come to have.
         return entity_in(core, core.slot(name))
     cdef PyObject* kept = PyList_GET_ITEM(world.entities, place)
@@ -72,12 +74,18 @@ cdef Entity find_anew(Lookups world, Core core, str name, size_t place):
         point_at(entity, slot)
     else:
         entity = entity_in(core, slot)
-    world.entities[place], world.names[place] = entity, name
+    world.entities[place], world.names[place], world.next_slot = entity, name, slot + 1
     return entity
 
 
-cdef inline int64_t named_slot(Core core, str name) except -2:
+cdef inline int64_t named_slot(Core core, str name, uint32_t guess) except -2:
+    cdef uint64_t handle
+    if not len(name) or name[0] == "#":
+        return -1
     try:
-        return core.store.find(name) if len(name) and name[0] != "#" else -1
+        handle = handle_of(name)
     except SparklightError:  # It is no text, as `Core.slot` will say.
         return -1
+    if guess < core.store.entities.rows.count and entity_at(&core.store.entities.rows, guess).name == handle:
+        return guess
+    return <int64_t>map_get(&core.store.slot_by_name, handle) - 1

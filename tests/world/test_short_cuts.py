@@ -139,6 +139,14 @@ def test_a_name_finds_whichever_entity_has_it_now():
     assert world.clone().entity("B")[Pet].age == 3
 
 
+def test_many_names_are_found_in_any_order():
+    world, order = row_of_pets(200), [*range(200), *random.Random(0).choices(range(200), k=400)]
+    assert [world.entity(f"P{i}")[Pet].age for i in order] == order
+    world.remove("P8")
+    with fails("E_PATH_NOT_FOUND", "P8"):
+        [world.entity(f"P{i}") for i in range(200)]
+
+
 def test_an_exact_name_wins_over_another_spelling_that_was_found_before():
     world, composed, decomposed = sl.World(), "\u00e9", "e\u0301"
     assert world.spawn(decomposed) == world.entity(composed)

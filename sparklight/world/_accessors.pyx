@@ -3,6 +3,8 @@
 cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
+from libc.float cimport FLT_MAX
+from libc.math cimport fabs
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
@@ -13,16 +15,19 @@ from sparklight._state.component cimport row_data
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
 from sparklight._state.floats cimport shortest_each
 from sparklight._state.quaternions cimport new_quat
-from sparklight._state.region cimport edit_row, row_at
+from sparklight._state.region cimport edit_row, mark_row, row_at
 from sparklight._state.store cimport slot_of
-from sparklight._state.vectors cimport Vector, new_vector
+from sparklight._state.vectors cimport Vec2, Vec3, Vector, new_vector
 from sparklight.world._edits cimport note_field, path_of, set_field
 from sparklight.world._trees cimport assign_tree, note_later, view_tree
 from sparklight.world._views cimport View, entity_in, is_spare, locate
 
+from sparklight._physics import effects as _effects
 from sparklight._state.fields import Rule
 from sparklight._state.problems import Invalid
 from sparklight.world._edits import set_key
+
+cdef int POSE = _effects.POSE, WAKE = _effects.WAKE
 
 
 cdef inline int check_view(instance) except -1:
@@ -58,6 +63,54 @@ cdef inline bint put_plain(View view, uint32_t found, Cell cell, value) except -
     return not is_refused
 
 
+cdef inline bint plain_numbers(value, uint32_t count, double* numbers) except -1:
+    """Takes a float, a vector or a tuple of floats and ints, if it has so many."""
+    cdef uint32_t i
+    cdef int is_huge
+    if type(value) is Vec2 or type(value) is Vec3:
+        memcpy(numbers, (<Vector>value).parts, 3 * sizeof(double))
+        return (<Vector>value).size == <int>count
+    if count == 1 and type(value) is float:
+        numbers[0] = value
+        return True
+    if count == 1 or type(value) is not tuple or len(<tuple>value) != count:
+        return False
+    for i in range(count):
+        item = (<tuple>value)[i]
+        if type(item) is float:
+            numbers[i] = item
+        elif type(item) is int:
+            numbers[i] = <double>PyLong_AsLongLongAndOverflow(item, &is_huge)
+            if is_huge:
+                return False
+        else:
+            return False
+    return True
+
+
+cdef inline bint put_motion(View view, uint32_t slot, uint32_t found, Cell cell, value) except -1:
+    """The same as `put_plain`, for a position, a velocity or a force."""
+    cdef double[3] numbers
+    cdef double limit = view.core.limit if cell.is_coordinate else <double>FLT_MAX
+    cdef float number
+    cdef uint32_t i
+    cdef int effects = WAKE
+    if not plain_numbers(value, cell.count, numbers):
+        return False
+    for i in range(cell.count):
+        if not (fabs(numbers[i]) <= <double>FLT_MAX and fabs(<double><float>numbers[i]) <= limit):
+            return False
+    cdef uint8_t* target = <uint8_t*>row_at(view.component.rows, found - 1) + cell.offset
+    for i in range(cell.count):
+        number = <float>numbers[i]
+        if memcmp(target + 4 * i, &number, 4):
+            mark_row(view.component.rows, found - 1)
+            memcpy(target + 4 * i, &number, 4)
+            effects |= cell.effects
+    view.core.physics.edited(slot, effects)
+    return True
+
+
 @cython.final
 cdef class Accessor:
     """One field of a view class. `typed` is an enum's members in order, or a JSON field's type."""
@@ -66,15 +119,18 @@ cdef class Accessor:
     cdef object typed
     cdef bint is_vector
     cdef bint is_plain  # A float64 or an int64 with no rule, which means nothing to physics, as a script's is.
+    cdef bint is_motion  # Float32 with no rule but the world's limit, which only moves or wakes a body.
     cdef Vector newer, older  # The last two that it made. A loop still holds one when it reads the next.
 
     def __cinit__(self, Cell cell not None, typed=None):
         self.cell, self.typed = cell, typed
         self.is_vector = cell.count in (2, 3) and cell.kind in (KIND_F32, KIND_F64) and cell.rule is not Rule.ORDERED
         self.is_vector |= cell.rule is Rule.QUATERNION or (cell.count == 4 and cell.kind == KIND_F64)  # Or a script's.
-        self.is_plain = cell.kind in (KIND_F64, KIND_I64) and cell.count == 1 and cell.rule is None and not (
-            cell.effects or cell.read_only or cell.flag >= 0 or cell.gate >= 0 or cell.field.only
-        )
+        if not (cell.read_only or cell.flag >= 0 or cell.gate >= 0 or cell.field.only):
+            self.is_plain = cell.kind in (KIND_F64, KIND_I64) and cell.count == 1 and cell.rule is None
+            self.is_plain &= not cell.effects
+            if cell.kind == KIND_F32 and cell.count <= 3 and cell.layout.name in ("Transform", "Body"):
+                self.is_motion = cell.rule in (None, Rule.COORDINATE) and cell.effects in (POSE, WAKE)
         if self.is_vector and cell.count < 4:
             self.newer, self.older = new_vector(cell.count, 0, 0, 0), new_vector(cell.count, 0, 0, 0)
 
@@ -126,6 +182,9 @@ cdef class Accessor:
         cdef uint32_t slot, found = locate(<View>instance, &slot)
         if self.is_plain and (<View>instance).core.is_stepping and (<View>instance).component.find_problem is None:
             if put_plain(<View>instance, found, self.cell, value):
+                return
+        elif self.is_motion and (<View>instance).core.is_stepping:
+            if put_motion(<View>instance, slot, found, self.cell, value):
                 return
         self.write(<View>instance, slot, value)
 

@@ -179,6 +179,44 @@ def test_the_compiled_methods_act_as_any_others():
         assert pickle.loads(pickle.dumps(world_of(thing("A", (1, 2))), protocol)).entity("A").alive
 
 
+# Writing
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_a_systems_writes_do_what_the_general_code_does(dimensions):
+    """As a list or a NumPy number, a value takes the general way."""
+    fields = [(sl.Transform, "position"), (sl.Transform, "rotation")]
+    fields += [(sl.Body, name) for name in ("velocity", "angular_velocity", "force", "torque", "linear_damping")]
+    usual, odd = [0, 0.0, -0.0, 1, 0.1, -2.5], [1e6, 1e6 + 0.01, 1e6 + 1, 1e39, np.nan, 2**70, True, None, 1e-50]
+
+    def play(disguise):
+        dice, outcomes = random.Random(dimensions), []
+
+        @sl.system
+        def meddle(world):
+            for _ in range(25):
+                cls, name = dice.choice(fields)
+                count = dice.choice([0, dimensions] * 5 + [1, 5 - dimensions])
+                parts = tuple(dice.choice(odd if dice.random() < 0.1 else usual) for _ in range(count or 1))
+                value = parts if count else parts[0]
+                if count > 1 and all(type(each) is float and each == each for each in parts):
+                    value = dice.choice([tuple, lambda parts: (sl.Vec2 if count == 2 else sl.Vec3)(*parts)])(parts)
+                refusal = outcome(setattr, world.entity(dice.choice("AB"))[cls], name, disguise(value))
+                outcomes.append((refusal and refusal[0], world.hash()))
+
+        ball = {"shape": "circle" if dimensions == 2 else "sphere", "radius": 1}
+        bodies = thing("A", Body={}, Collider=ball), thing("B", Body={"type": "kinematic"}, Collider=ball)
+        rider = thing("Rider", Parent={"entity": "A"}, Transform={})
+        return future(world_of(*bodies, rider, systems=[meddle], dimensions=dimensions)), outcomes
+
+    def disguised(value):
+        return np.float64(value) if type(value) is float else list(value) if hasattr(value, "__len__") else value
+
+    hashes, outcomes = play(lambda value: value)
+    assert (hashes, outcomes) == play(disguised)
+    assert 100 < sum(refusal is None for refusal, _ in outcomes) < 400
+
+
 # Making
 
 

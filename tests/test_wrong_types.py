@@ -1,9 +1,10 @@
-"""Each argument of each public function, given a value of the wrong type, draws a coded error or does no harm."""
+"""Each argument of each public function or method, given a value of the wrong type, draws a coded error or does no harm."""
 
 import inspect
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pymunk
 import pytest
@@ -122,4 +123,39 @@ def test_a_wrong_type_draws_a_coded_error(function, tmp_path, monkeypatch):
                     call(function, RIGHT[function]() | {name: wrong})
             except Exception as error:
                 uncoded.setdefault(name, f"{wrong!r}: {error!r}")
+    assert uncoded == {}
+
+
+OWNERS = {
+    "World": lambda: sl.World(SCENE),
+    "World in 3D": lambda: sl.World(SCENE | {"dimensions": 3}),
+    "NavGrid": lambda: sl.NavGrid([[1, 1], [1, 0]]),
+    "Replay": lambda: sl.Replay(replay()),
+    "Match": lambda: arena.Match(arena.MatchConfig(IDLE, ruleset=arena.Ruleset(tick_cap=3))),
+    "Link": net.Link,
+    "Session": lambda: net.host(sl.World(SCENE), link=net.Link()),
+}
+LIKELY = [0, 1, "x", "Body", "velocity", (0, 1), (1, 0, 0), [[0, 1]], {}, "\ud800"]
+LEFT_OUT = {"drawing", "record"}  # One is for renderers alone, and the other would leave recordings open.
+
+
+@pytest.mark.parametrize("owner", OWNERS)
+def test_any_mix_of_arguments_to_a_method_draws_a_coded_error(owner, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    dice, uncoded = Random(1), {}
+    for name, _ in inspect.getmembers(type(OWNERS[owner]()), inspect.isfunction):
+        if name[0] == "_" or name in LEFT_OUT:
+            continue
+        method = getattr(OWNERS[owner](), name)
+        parameters = [
+            each for each in inspect.signature(method).parameters.values() if each.kind != each.VAR_POSITIONAL
+        ]
+        for _ in range(20 * len(parameters)):
+            given = [each.name for each in parameters if each.default is each.empty or dice.random() < 0.4]
+            arguments = {each: dice.choice(LIKELY + WRONG) for each in given}
+            try:
+                with suppress(sl.SparklightError):
+                    call(method, arguments)
+            except Exception as error:
+                uncoded.setdefault(name, f"{arguments}: {error!r}")
     assert uncoded == {}

@@ -138,7 +138,10 @@ cdef class Kernel:
         cdef Py_buffer view
         cdef int64_t done = 0
         self.refuse_inside_step()
-        PyObject_GetBuffer(bytearray() if hashes is None else hashes, &view, PyBUF_WRITABLE)
+        try:
+            PyObject_GetBuffer(bytearray() if hashes is None else hashes, &view, PyBUF_WRITABLE)
+        except (TypeError, ValueError, BufferError) as error:
+            raise SparklightError("E_BAD_VALUE", f"hashes must be a writable buffer of uint64: {error}") from None
         cdef uint64_t mode = enter_float_mode(), digest = state_hash(&self.s)
         self.is_stepping = True
         try:

@@ -7,7 +7,7 @@ from random import Random
 
 from sparklight._state.values import to_integer, to_number
 from sparklight.errors import SparklightError
-from sparklight.net.transport import Address
+from sparklight.net.transport import Address, parse_address
 from sparklight.world import arguments
 
 LONGEST_MS = 10_000
@@ -48,6 +48,7 @@ class Link:
 
     def cut(self, seconds: float, address: Address | None = None) -> None:
         """An outage from now on: all that is sent is lost, or all to and from one address."""
+        address = None if address is None else parse_address(address)
         self._cut_until[address] = max(self._cut_until.get(address, 0), self.time + bounded("seconds", seconds, 1e9))
 
     def _carry(self, packet: bytes, origin: Address, to: Address) -> None:

@@ -117,6 +117,8 @@ class Session:
         """
         if self._is_closed:
             raise SparklightError("E_BAD_VALUE", "the session is closed")
+        if drive is not None:
+            arguments.function(drive, "drive")
         last = ENDLESS if until is None else arguments.checked("until", to_integer, until, 0, ENDLESS)
         now, has_run = self._post.now(), False
         with DefaultFloatMode():

@@ -7,6 +7,7 @@ from typing import Any
 from sparklight._core import Core
 from sparklight._state.layouts import MAX_ENTITIES
 from sparklight._state.problems import Invalid, Problem, coded, hint, respellings, shown
+from sparklight._state.values import to_text
 from sparklight.errors import SparklightError
 from sparklight.game.prefabs._roster import Roster
 from sparklight.game.prefabs.contents import Inner, with_references
@@ -16,6 +17,7 @@ from sparklight.game.prefabs.parts import Origin, Part
 from sparklight.world import _edits
 from sparklight.world._columns import Column
 from sparklight.world._views import Entity, find_entity
+from sparklight.world.arguments import checked
 from sparklight.world.layouts import LEVEL
 from sparklight.world.levels import transaction
 from sparklight.world.population import Population
@@ -119,7 +121,7 @@ def _mark(core: Core, slot: int, instance: str) -> None:
 
 def members(core: Core, who: str | Entity) -> list[Entity]:
     """Those of the instance with this name, or else of the innermost one that this entity is in."""
-    marks = core.built_in[INSTANCE]
+    marks, who = core.built_in[INSTANCE], checked("who", to_text, who) if isinstance(who, str) else who
     if (roster := core.caches.get(INSTANCE)) is None:
         roster = core.caches[INSTANCE] = Roster(core.store, marks.region)
 

@@ -1,4 +1,4 @@
-"""Each argument of each public function or method, given a value of the wrong type, draws a coded error or does no harm."""
+"""A wrong type, as any argument of a public function or method, draws a coded error or does no harm."""
 
 import inspect
 from contextlib import suppress

@@ -200,7 +200,7 @@ def test_a_systems_writes_do_what_the_general_code_does(dimensions):
                 parts = tuple(dice.choice(odd if dice.random() < 0.1 else usual) for _ in range(count or 1))
                 value = parts if count else parts[0]
                 if count > 1 and all(type(each) is float and each == each for each in parts):
-                    value = dice.choice([tuple, lambda parts: (sl.Vec2 if count == 2 else sl.Vec3)(*parts)])(parts)
+                    value = dice.choice([parts, (sl.Vec2 if count == 2 else sl.Vec3)(*parts)])
                 refusal = outcome(setattr, world.entity(dice.choice("AB"))[cls], name, disguise(value))
                 outcomes.append((refusal and refusal[0], world.hash()))
 

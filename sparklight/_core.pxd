@@ -1,6 +1,7 @@
 from cpython.pythread cimport PyThread_get_thread_ident
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
+from sparklight._physics.listener cimport EditListener
 from sparklight._state.cells cimport Context
 from sparklight._state.component cimport Component
 from sparklight._dmath.float_mode cimport enter_float_mode, leave_float_mode
@@ -33,7 +34,7 @@ cdef class Stage:
 
 
 cdef class Core(Context):
-    cdef readonly object physics
+    cdef readonly EditListener physics
     cdef readonly dict components  # What entities can have, by the name that users write.
     cdef readonly dict singles  # The regions of one row, by region name.
     cdef readonly list all_components  # Both of those, and built-in components that a script has shadowed.

@@ -48,7 +48,7 @@ cdef class Core(Context):
     `restart_journal(core, has_jumped)` and `field_command(core, *key)`.
     """
 
-    def __init__(self, Store store not None, physics, program):
+    def __init__(self, Store store not None, EditListener physics not None, program):
         self.store, self.physics, self.step_physics, self.program = store, physics, physics.step, program
         self.components, self.singles, self.all_components, self.bindings, self.routes = {}, {}, [], {}, {}
         self.built_in, self.caches, self.stages = {}, {}, []

@@ -46,7 +46,7 @@ def read_json(path: Path, io_code: str, schema_code: str) -> Any:
     """The file's value. An unreadable file raises `io_code`, bad text `schema_code`, and too much `E_LIMIT`."""
     data = read_bytes(path, io_code)
     try:
-        with _collector_paused():
+        with collector_paused():
             return _parse(decode(data))
     except RecursionError:
         raise SparklightError("E_LIMIT", f"{path} is nested more than {MAX_DEPTH} levels deep") from None
@@ -77,8 +77,8 @@ def unescaped(part: str) -> str:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Parsed JSON has no cycles, yet searching it for them takes most of a large file's time."""
+def collector_paused() -> Iterator[None]:
+    """A large file's many small objects form no cycles, yet searching for them would take most of the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

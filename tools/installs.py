@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+PROJECT = SETTINGS["project"]
 WAYS = ("sdist", "wheel", "git")
 DIGEST = ["-m", "sparklight", "digest", "--fuzz", "4"]
 
@@ -49,6 +50,11 @@ speaker.hear(world)
 speaker.close()
 sys.exit(next((each for each in notices if "install" in each), None))
 """
+VERSIONS = """
+import platform, sys, sparklight.dmath
+cython = next(name for name in sys.modules if name.startswith("_cython_"))
+print(f"Python {platform.python_version()}, built by Cython {'.'.join(cython.split('_')[2:5])}")
+"""
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "trial", "version": "1"}}
 
 
@@ -81,10 +87,13 @@ class Place:
         self.must("git", "clone", "--quiet", ROOT, "checkout")
         self.must(python, "-m", "venv", "env")
         declared = [
+            *SETTINGS["build-system"]["requires"],
             *PROJECT["dependencies"],
             *(each for name in EXTRAS for each in PROJECT["optional-dependencies"][name]),
         ]
-        (folder / "pins.txt").write_text("\n".join(each.replace(">=", "==") for each in declared) * is_lowest)
+        (pins := folder / "pins.txt").write_text("\n".join(each.replace(">=", "==") for each in declared) * is_lowest)
+        # Only variables reach the environment in which pip builds, and which of these does depends on its version.
+        self._variables |= dict.fromkeys(("PIP_CONSTRAINT", "PIP_BUILD_CONSTRAINT"), pins.as_uri())
 
     def run(self, *command: str | Path, given: str = "") -> subprocess.CompletedProcess[str]:
         streams = {"input": given, "capture_output": True, "text": True}
@@ -97,7 +106,7 @@ class Place:
         return done.stdout
 
     def install(self, requirement: str | Path) -> None:
-        self.must(self.scripts / "python", "-m", "pip", "install", "--constraint", "pins.txt", requirement)
+        self.must(self.scripts / "python", "-m", "pip", "install", requirement)
 
 
 def package(place: Place, way: str, python: str) -> str | Path:
@@ -140,8 +149,8 @@ def main() -> None:
             place = Place(Path(folder), flags.python, flags.lowest)
             place.install(package(place, way, flags.python))
             try_out(place, digests)
-            version = place.must(place.scripts / "python", "--version").strip()
-            print(f"passed: from {way}, on {version}, with the {'lowest' if flags.lowest else 'latest'} dependencies")
+            versions = place.must(place.scripts / "python", "-c", VERSIONS).strip()
+            print(f"passed: from {way}, on {versions}, with the {'lowest' if flags.lowest else 'latest'} dependencies")
 
 
 if __name__ == "__main__":

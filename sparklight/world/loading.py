@@ -1,6 +1,5 @@
 """Puts a scene's settings, resources and entities into a core, and lists every value that does not fit."""
 
-import gc
 import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from sparklight._state.problems import Invalid, Problem, coded, unknown
 from sparklight._state.values import to_dict
 from sparklight.game import features
 from sparklight.game.feature import named
-from sparklight.jsonfile import pointer
+from sparklight.jsonfile import collector_paused, pointer
 from sparklight.world import resources, settings
 from sparklight.world.dimensions import CAMERA_REGION, SETTING_KEYS
 from sparklight.world.layouts import BACKDROP, BANKED_TIME, LEVEL
@@ -27,15 +26,9 @@ _ENTITY_KEYS = frozenset(ENTITY_KEYS)
 
 @contextmanager
 def conditions() -> Iterator[None]:
-    """Surrounds a load. A scene's many small objects form no cycles, yet would keep the collector busy."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with DefaultFloatMode():
-            yield
-    finally:
-        if was_collecting:
-            gc.enable()
+    """Surrounds a load."""
+    with collector_paused(), DefaultFloatMode():
+        yield
 
 
 def write_single(core: Core, name: str, values: Any) -> None:

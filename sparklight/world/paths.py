@@ -11,6 +11,7 @@ from sparklight._state.values import json_value, to_action, to_dict, to_text
 from sparklight.errors import SparklightError
 from sparklight.game import features
 from sparklight.game.feature import named
+from sparklight.jsonfile import unescaped
 from sparklight.world import resources, settings
 from sparklight.world._edits import REMOVED, destroy
 from sparklight.world._views import Entity, living_entities
@@ -64,7 +65,7 @@ def _split(path: str) -> tuple[str, ...]:
     if path and path[0] != "/":
         raise SparklightError("E_PATH_NOT_FOUND", f'a path starts with "/", and {shown(path)} does not', path)
     try:
-        return tuple(key.replace("~1", "/").replace("~0", "~") for key in to_text(path).split("/")[1:])
+        return tuple(unescaped(key) for key in to_text(path).split("/")[1:])
     except Invalid as bad:
         raise bad.error() from None
 

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint32_t, uint64_t
 
+from sparklight._physics.listener cimport EditListener
 from sparklight._state.region cimport Region
 from sparklight._state.store cimport Store
 
@@ -10,7 +11,7 @@ from .space cimport CLOCK_COUNT, Space
 from .step cimport Addition
 
 
-cdef class Physics:
+cdef class Physics(EditListener):
     cdef Space* space
     cdef Crowd crowd
     cdef Addition addition

@@ -76,7 +76,7 @@ cdef Rows* add_region(Store store, Region region, size_t row_size) except NULL:
     return &region.rows
 
 
-cdef class Physics:
+cdef class Physics(EditListener):
     dimensions = AXES
 
     def __cinit__(self, Store store not None, uint32_t threads=1):

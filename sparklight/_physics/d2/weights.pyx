@@ -9,12 +9,15 @@ from sparklight._physics.tuning cimport BARE_INERTIA, LEAST_MASS, MOST_MASS
 cdef int weigh(BodyRow* body, list geometries, list masses, float meter) except -1:
     cdef double total = 0, center_x = 0, center_y = 0, inertia = 0, mass, x, y
     cdef Geometry geometry
-    for geometry, mass in zip(geometries, masses):
+    cdef Py_ssize_t index
+    for index in range(len(geometries)):
+        geometry, mass = geometries[index], masses[index]
         total += mass
         center_x, center_y = center_x + mass * geometry.centroid_x, center_y + mass * geometry.centroid_y
     if total > 0:
         center_x, center_y = center_x / total, center_y / total
-    for geometry, mass in zip(geometries, masses):
+    for index in range(len(geometries)):
+        geometry, mass = geometries[index], masses[index]
         x, y = geometry.centroid_x - center_x, geometry.centroid_y - center_y
         inertia += mass * (geometry.spread + x * x + y * y)
     if body.type != BODY_DYNAMIC:

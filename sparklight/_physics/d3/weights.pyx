@@ -54,14 +54,17 @@ cdef double add_up(list geometries, list masses, double* center, Matrix* tensor)
     cdef double total = 0, mass
     cdef double[3] arm
     cdef Geometry geometry
+    cdef Py_ssize_t index
     cdef int i, j
-    for geometry, mass in zip(geometries, masses):
+    for index in range(len(geometries)):
+        geometry, mass = geometries[index], masses[index]
         total += mass
         for i in range(3):
             center[i] += mass * geometry.centroid[i]
     for i in range(3 if total > 0 else 0):
         center[i] /= total
-    for geometry, mass in zip(geometries, masses):
+    for index in range(len(geometries)):
+        geometry, mass = geometries[index], masses[index]
         for i in range(3):
             arm[i] = geometry.centroid[i] - center[i]
             for j in range(3):

@@ -29,7 +29,8 @@ def test_any_changed_byte_is_refused(stored):
     file, kind = stored
     data = file.read_bytes()
     for at in [*range(40), *range(40, len(data), 61), len(data) - 1]:
-        file.write_bytes(data[:at] + bytes([data[at] ^ 0x21]) + data[at + 1 :])
+        changed = data[at] ^ 0x21 or 1  # A zero at the very end is what a crash leaves, and reads as a cut.
+        file.write_bytes(data[:at] + bytes([changed]) + data[at + 1 :])
         with pytest.raises(sl.SparklightError, match=kind.error_code):
             OPENERS[kind](file)
 

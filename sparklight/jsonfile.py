@@ -79,8 +79,8 @@ def unescaped(part: str) -> str:
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """A large file's many small objects form no cycles, yet searching for them would take most of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled := gc.isenabled():  # Else another thread's pause could end just here, and this one never would.
+        gc.disable()
     try:
         yield
     finally:

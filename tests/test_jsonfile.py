@@ -1,4 +1,5 @@
 import difflib
+import gc
 import json
 import os
 import unicodedata
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from sparklight._jsonscan import Survey
 from sparklight.errors import SparklightError
-from sparklight.jsonfile import MAX_DEPTH, pointer, read_json
+from sparklight.jsonfile import MAX_DEPTH, collector_paused, pointer, read_json
 from sparklight.reading import MAX_BYTES
 from sparklight.words import suggest
 
@@ -181,3 +182,21 @@ def test_deep_nesting_is_refused_with_no_search_for_comments(tmp_path, monkeypat
     with pytest.raises(SparklightError) as caught:
         read_json(file, "E_SCENE_IO", "E_SCENE_SCHEMA")
     assert caught.value.code == "E_LIMIT"
+
+
+def test_the_collector_runs_again_after_two_threads_have_paused_it(monkeypatch):
+    def look_and_let_the_first_end():
+        monkeypatch.undo()
+        seen = gc.isenabled()
+        first.__exit__(None, None, None)
+        return seen
+
+    first = collector_paused()
+    first.__enter__()
+    monkeypatch.setattr(gc, "isenabled", look_and_let_the_first_end)
+    try:
+        with collector_paused():
+            pass
+        assert gc.isenabled()
+    finally:
+        gc.enable()

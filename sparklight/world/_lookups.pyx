@@ -22,6 +22,7 @@ cdef object general_get = paths.get
 
 
 @cython.always_allow_keywords(True)
+@cython.binding(True)  # Else a copy of `world.get` would read the original world, as `copy` leaves built-in methods be.
 cdef class Lookups:
     cdef dict __dict__  # With one at a fixed place, the interpreter finds a world's methods sooner.
     cdef Core core
@@ -33,11 +34,11 @@ cdef class Lookups:
         self.core, self.texts = core, None
 
     def get(self, path):
-        """get($self, /, path)\n--\n\nA copy of the JSON value at a path, with defaults filled in."""
+        """A copy of the JSON value at a path, with defaults filled in."""
         return get(core_of(self), path, general_get)
 
     def entity(self, name):
-        """entity($self, /, name)\n--\n\nThe living entity with this name, or `"#id"`."""
+        """The living entity with this name, or `"#id"`."""
         cdef Core core = core_of(self)
         if type(name) is not str:
             return entity_in(core, core.slot(name))

@@ -28,7 +28,8 @@ cdef enum:
     LONGEST_LIST = 64
     DEEPEST_LIST = 2
 
-# What `stage` has rules for, beside that a placed component needs a Transform.
+# What `stage` has rules for, beside that a placed component needs a Transform. A game's own components of these names
+# count too, since a scene's order of filling goes by name.
 cdef tuple RULED = ("Parent", "Joint", "Character", "Vehicle", "Wheel", "TileMap"), SURFACES = ("mesh", "heightfield")
 cdef int WAKE = _effects.WAKE, UNCHECKED = _effects.WAKE | _effects.POSE | _effects.PARENT
 cdef dict NO_VALUES = {}
@@ -119,7 +120,8 @@ cdef class Mould:
             return self.last_pattern
         pattern = self.patterns.get(key)
         if pattern is None:
-            if self.component.codec.variant is not None and values.get(self.component.codec.variant.key) in SURFACES:
+            variant = self.component.codec.variant
+            if variant is not None and variant.field.choices[key >> MOST_FIELDS] in SURFACES:
                 return None
             if len(self.patterns) >= MOST_PATTERNS:
                 self.patterns.clear()
@@ -153,8 +155,7 @@ cdef class Moulds:
             component = core.bindings[key].component if key in core.bindings else None
         if component is None:
             return None
-        is_ruled = component.is_single or (component.name in RULED and core.built_in.get(component.name) is component)
-        mould = self.by_key[key] = None if is_ruled else Mould(component)
+        mould = self.by_key[key] = None if component.is_single or component.name in RULED else Mould(component)
         return mould
 
 

@@ -8,7 +8,7 @@ import numbers
 import pickle
 import random
 import weakref
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, make_dataclass
 from types import MappingProxyType
 
 import numpy as np
@@ -179,6 +179,13 @@ def test_the_compiled_methods_act_as_any_others():
         assert pickle.loads(pickle.dumps(world_of(thing("A", (1, 2))), protocol)).entity("A").alive
 
 
+def test_a_copy_of_a_bound_method_belongs_to_the_copy_of_its_world():
+    world = world_of(thing("A", (1, 2)))
+    twin, get, entity = copy.deepcopy((world, world.get, world.entity))
+    twin.set("/entities/A/Transform/position", [3, 4])
+    assert entity("A")[sl.Transform].position == get("/entities/A/Transform/position") == [3, 4]
+
+
 # Writing
 
 
@@ -318,6 +325,24 @@ def test_loading_gives_what_the_general_code_gives(dimensions):
     assert isinstance(load([*good, first], dict), str) and "/entities/10/name" in load(faulty, dict)[1]
     for entities in ([*good, first], faulty):
         assert load(entities, dict) == load(entities, MappingProxyType)
+
+
+@pytest.mark.parametrize("name", ["Joint", "Vehicle"])
+def test_a_games_own_component_of_a_built_in_name_loads_alike_from_objects_and_from_json(name):
+    """A replay holds the scene as JSON."""
+    own = sl.component(make_dataclass(name, [("fuel", float, 1.0)]))
+    hashes = {
+        world_of({"components": given}, thing("Next", (1, 2, 3)), components=[own], dimensions=3).hash()
+        for given in ([own(), sl.Transform()], {name: {"fuel": 1.0}, "Transform": {}})
+    }
+    assert len(hashes) == 1
+
+
+def test_a_dynamic_mesh_is_refused_however_its_shape_is_spelt():
+    world, surface = world_of(dimensions=3), {"points": np.eye(3).tolist(), "triangles": [[0, 1, 2]]}
+    for shape in (enum.Enum("Shape", "mesh").mesh, "mesh"):
+        with unchanged(world), fails("E_BAD_VALUE", "cannot be dynamic"):
+            world.spawn(None, {"Body": {}, "Collider": {"shape": shape, **surface}})
 
 
 def test_a_default_text_is_still_there_after_the_heap_has_dropped_it():

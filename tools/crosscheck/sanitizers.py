@@ -23,7 +23,10 @@ class Sanitizer(NamedTuple):
     tests: tuple[str, ...]  # pytest's arguments, unless others are given.
 
 
-COMPILED_PARTS = "state world storage game crowds render physics physics3d arena gym dmath harness/test_pins.py"
+COMPILED_PARTS = (
+    "state world storage game crowds render physics physics3d arena gym dmath "
+    "harness/test_pins.py window/test_smoothing.py test_jsonfile.py test_wrong_types.py"
+)
 SANITIZERS = {
     "address": Sanitizer(
         "-fsanitize=address,undefined,float-cast-overflow -fsanitize-recover=all",

@@ -8,7 +8,7 @@ import tempfile
 
 from targets import Scoreboard
 
-from sparklight.cli.group import COMMANDS
+from sparklight.cli.listing import COMMANDS
 
 ROUNDS, MOST_MS = 5, 100
 

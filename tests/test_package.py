@@ -80,7 +80,7 @@ def test_a_world_with_scripts_and_snapshots_needs_only_the_standard_library(tmp_
 @pytest.mark.parametrize("words", [[], ["run"], ["digest"], ["gate"], ["lint"]])
 def test_help_does_not_load_the_engine(tmp_path, words):
     result = python(tmp_path, "-X", "importtime", "-m", "sparklight", *words, "--help")
-    assert result.code == 0 and "sparklight.cli.group" in result.err and "sparklight.world" not in result.err
+    assert result.code == 0 and "sparklight.cli.listing" in result.err and "sparklight.world" not in result.err
 
 
 @pytest.mark.parametrize("first", ["sparklight.game.features", "sparklight.game.view.size", "sparklight._core"])

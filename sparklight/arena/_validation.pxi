@@ -25,7 +25,7 @@ cdef class Bounds:
         assert len(row.words) <= MOST_WORDS
         self.count = len(row.words)
         for k, field in enumerate(row.words):
-            self.words[k].type = <WordType>("u32", "i32", "f32", "u64", "i64", "f64").index(field.type)
+            self.words[k].type = <WordType><int>("u32", "i32", "f32", "u64", "i64", "f64").index(field.type)
             if isinstance(field.bounds, str):
                 self.words[k].limit = BY_ENTITIES if field.bounds == "entities" else BY_PLAYERS
             else:

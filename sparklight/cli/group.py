@@ -1,30 +1,10 @@
-"""The list of commands. Each lives in the module of its name, which is imported only to run it."""
+"""The group of commands. Each lives in the module of its name, which is imported only to run it."""
 
 from importlib import import_module
 
 import click
 
-COMMANDS = {
-    "arena": "Play matches between WebAssembly bots, in space.",
-    "bridge": "Send one request to a game that is being served.",
-    "check": "Show that a game is deterministic, or say why it is not.",
-    "diff": "Name the frame and field where two recordings or states differ.",
-    "digest": "Print digests that must be the same on every machine.",
-    "fuzz": "Play random inputs, and write what fails as a scenario.",
-    "gate": "Show that a commit gives the same bits on several architectures.",
-    "hunt": "Find state that leaks from one scenario into the next.",
-    "lint": "Find what breaks determinism in a game's Python.",
-    "mcp": "Let an agent play and test games, through the Model Context Protocol.",
-    "new": "Write a small game, with its tests, to start from.",
-    "pins": "Check or update the pinned hashes of the built-in cases.",
-    "play": "Play a game in a window, or watch a scenario or a replay.",
-    "replay": "Verify a recording, seek in it, or turn it into a test or a video.",
-    "run": "Play scenarios and report what held.",
-    "schemas": "Write or check the JSON Schemas of scenes and scenarios.",
-    "serve": "Let other programs play a game, one step at a time.",
-    "shot": "Save a picture of a scene.",
-    "snapshot": "Verify a snapshot file against its recipe.",
-}
+from sparklight.cli.listing import COMMANDS, HELP
 
 
 class _LazyGroup(click.Group):
@@ -46,9 +26,8 @@ class _LazyGroup(click.Group):
             ctx.fail(f"No such command {args[0]!r}{suggest(args[0], COMMANDS)}.")
         return super().resolve_command(ctx, args)
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(HELP)
 
 
 def _show_version(context: click.Context, option: click.Parameter, asked: bool) -> None:
@@ -60,8 +39,6 @@ def _show_version(context: click.Context, option: click.Parameter, asked: bool) 
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "--version", is_flag=True, is_eager=True, expose_value=False, callback=_show_version, help="Show the version."
-)
+@click.option("--version", is_flag=True, is_eager=True, expose_value=False, callback=_show_version)
 def sparklight() -> None:
-    """A deterministic game engine that can be tested without looking at it."""
+    """Its help is in listing.py."""

@@ -11,6 +11,7 @@ from scenario.scenario_support import save_scenario
 
 from sparklight.build import build_info
 from sparklight.cli import DEPENDENCIES
+from sparklight.cli.group import sparklight
 
 ROOT = Path(__file__).parents[2]
 
@@ -89,10 +90,19 @@ def test_a_half_built_engine_says_how_to_build_it(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_help_into_a_full_disk_is_one_line():
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_help_into_a_full_disk_is_one_line(flag, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     with Path("/dev/full").open("w") as full:
-        done = subprocess.run([sys.executable, "-m", "sparklight", "--help"], stdout=full, stderr=subprocess.PIPE)
+        done = subprocess.run([sys.executable, "-m", "sparklight", flag], stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (2, b"Sparklight cannot write its output: No space left on device\n")
+
+
+def test_the_quick_help_is_the_groups_own_and_names_its_flags(cli):
+    quick = cli("--help")
+    assert (quick.code, quick.out) == (0, cli("--help", "run").out)
+    assert all(flag in quick.out for each in sparklight.params for flag in each.opts)
+    assert max(map(len, quick.out.splitlines())) <= 80
 
 
 def test_the_commands_are_alike():

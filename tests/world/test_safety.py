@@ -139,6 +139,7 @@ def test_a_world_is_freed_without_waiting_for_the_collector():
     world = heap()
     world.step()
     world.entity("B0")[sl.Body].torque = 1
+    assert world.entity("B0")[sl.Transform].position.y == world.get("/entities/B0/Transform/position/1")
     program = weakref.ref(world._core.program)
     gc.disable()
     try:

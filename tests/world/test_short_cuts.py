@@ -2,12 +2,10 @@
 
 import copy
 import enum
-import gc
 import inspect
 import numbers
 import pickle
 import random
-import weakref
 from dataclasses import dataclass, field, make_dataclass
 from types import MappingProxyType
 
@@ -151,18 +149,6 @@ def test_an_exact_name_wins_over_another_spelling_that_was_found_before():
     world, composed, decomposed = sl.World(), "\u00e9", "e\u0301"
     assert world.spawn(decomposed) == world.entity(composed)
     assert world.spawn(composed) == world.entity(composed)
-
-
-def test_finding_entities_keeps_no_world_alive():
-    world = row_of_pets(2)
-    assert world.entity("P1")[sl.Transform].position.y == world.get("/entities/P1/Transform/position/1")
-    program = weakref.ref(world._core.program)
-    gc.disable()
-    try:
-        del world
-        assert program() is None
-    finally:
-        gc.enable()
 
 
 def test_the_compiled_methods_act_as_any_others():

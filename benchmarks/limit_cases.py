@@ -131,6 +131,7 @@ def of_files_and_worlds() -> Iterator[tuple[Any, ...]]:
     yield "a texture's side", lambda: partial(sl.render_frame, entity(Sprite={"texture": png(16_385)}), 64, 64)
     yield "a golden's side", lambda: partial(sl.check_golden, np.zeros((1, 1, 3), np.uint8), png(60_000))
     yield "a TileMap's cells", lambda: partial(entity, TileMap={"rows": ["." * 50_000, *[""] * 50_000]})
+    yield "a TileMap's rows", lambda: partial(entity, TileMap={"rows": ["."] * 500_000})
     yield "a TileMap's colliders", lambda: partial(entity, TileMap={"rows": checkers, "tiles": {"#": {"solid": True}}})
     yield "a Tiled layer's cells", lambda: partial(load, tiled(layer(60_000, 1)))
     yield "a Tiled map's cells", lambda: partial(load, tiled(layer(4096, 64) * 30))

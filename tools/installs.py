@@ -51,7 +51,8 @@ speaker.close()
 sys.exit(next((each for each in notices if "install" in each), None))
 """
 VERSIONS = """
-import platform, sys, sparklight.dmath
+import platform, sys, sparklight
+sparklight.World()
 cython = next(name for name in sys.modules if name.startswith("_cython_"))
 print(f"Python {platform.python_version()}, built by Cython {'.'.join(cython.split('_')[2:5])}")
 """

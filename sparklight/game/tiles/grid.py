@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from sparklight._state.problems import Invalid, gathered, shown
 from sparklight._state.values import json_text, json_value, to_integer, to_list
-from sparklight.game.tiles.layouts import MOST_CELLS
+from sparklight.game.tiles.layouts import MOST_CELLS, MOST_ROWS
 
 _NATIVE_UTF_32 = f"utf-32-{sys.byteorder[0]}e"
 
@@ -20,6 +20,8 @@ class Grid:
     """
 
     def __init__(self, lines: list[str], is_text: bool, known: "Grid | None" = None) -> None:
+        if len(lines) > MOST_ROWS:
+            raise Invalid(f"a map has at most {MOST_ROWS:,} rows, and this one has {len(lines):,}", is_limit=True)
         self.lines, self.is_text = lines, is_text
         old: Mapping[str, bytes] = known.decoded if known and known.is_text == is_text else {}
         self.decoded: dict[str, bytes] = {line: old.get(line) or self._decode(line) for line in lines}

@@ -4,6 +4,7 @@ from sparklight._state.fields import Field, Kind, Layout, Rule, component, hidde
 from sparklight.game.feature import Feature, Hook
 
 MOST_CELLS = 1 << 24
+MOST_ROWS = 1 << 18  # Each costs as much as dozens of cells, however short it is.
 MOST_COLLIDERS = 250_000
 
 # A numbered cell's top bits, as in Tiled. The diagonal flip comes first.

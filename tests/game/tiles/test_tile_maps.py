@@ -154,5 +154,7 @@ def test_a_bad_edit_changes_nothing(edit, words):
 def test_limits():
     with refused("E_LIMIT", "16,777,216"):
         level(["#" * 5000] + [""] * 5000)
+    with refused("E_LIMIT", "262,144 rows"):
+        level(["#"] * 262_145)
     with refused("E_LIMIT", "250,000 colliders"):
         level(["#." * 400, ".#" * 400] * 400)

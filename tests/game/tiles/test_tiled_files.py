@@ -219,6 +219,9 @@ def test_a_small_file_cannot_ask_for_a_vast_one(tmp_path):
     file.write_text(text.replace('width="3" height="2"', 'width="100000" height="100000"'))
     with refused("E_LIMIT", "100,000 by 100,000"):
         sl.World.load(file)
+    chunks = "".join(f'<chunk x="0" y="{y}" width="1" height="1">1</chunk>' for y in (0, 999_999))
+    with refused("E_LIMIT", "1,000,000 rows"):
+        load_map(tmp_path, layer(f'<data encoding="csv">{chunks}</data>'))
 
 
 @pytest.mark.parametrize("order", [(1, 2), (2, 1), (2, 1, 3)])

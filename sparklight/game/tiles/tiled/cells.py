@@ -8,7 +8,7 @@ from array import array
 from typing import Any, NamedTuple
 
 from sparklight._state.problems import shown
-from sparklight.game.tiles.layouts import MOST_CELLS
+from sparklight.game.tiles.layouts import MOST_CELLS, MOST_ROWS
 from sparklight.game.tiles.tiled.documents import Node
 
 MOST_IN_A_FILE = 2 * MOST_CELLS
@@ -40,6 +40,8 @@ def area_of(root: Node, layers: list[Node]) -> Area:
         root.fail(message, is_limit=True)
     if (total := max(_cells_in(whole) * len(layers), sum(map(_cells_in, parts)))) > MOST_IN_A_FILE:
         root.fail(f"its layers have {total:,} cells, and the most is {MOST_IN_A_FILE:,}", is_limit=True)
+    if (rows := whole.height * len(layers)) > MOST_ROWS:
+        root.fail(f"its layers have {rows:,} rows, and the most is {MOST_ROWS:,}", is_limit=True)
     return whole
 
 

@@ -31,7 +31,8 @@ def test_a_changed_input_is_soon_accepted_and_none_is_a_finding(name, folder, mo
     monkeypatch.chdir(folder)
     monkeypatch.setattr(tempfile, "tempdir", str(folder))  # The bridge may write there.
     reader = worker.reader_for(name, folder)
-    outcomes = (worker.outcome_of(reader, reader.make(Random(seed))) for seed in range(40))
+    inputs = [reader.make(Random(seed)) for seed in range(40)]  # All of them, since there are many ways to make one.
+    outcomes = (worker.outcome_of(reader, each) for each in inputs)
     assert next(each for each in outcomes if each != worker.REFUSED) == worker.ACCEPTED
 
 

@@ -88,7 +88,8 @@ def spoiled(dice, content):
     """Changes something inside whatever packing the block has, and packs it again."""
     for start in range(len(content)):
         with suppress(Exception):
-            return content[:start] + container.deflated(spoiled(dice, container.inflated(content[start:])))
+            inner = container.inflated(content[start:], has_tail=True)
+            return content[:start] + container.deflated(spoiled(dice, inner))
     with suppress(ValueError):
         return json.dumps(garbled(dice, json.loads(content))).encode()
     at = dice.randrange(len(content) or 1)

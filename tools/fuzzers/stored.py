@@ -202,7 +202,7 @@ class Replays(Reader):
             return deflated(changed_json(dice, inflated(content)))
         if kind == spans.SPAN:
             packed = spans.Span(content)._packed
-            head, logs = content[: -len(packed)], inflated(packed)
+            head, logs = content[: -len(packed)], inflated(packed, has_tail=True)
             numbers = packed[len(deflated(logs)) :]
             if dice.random() < 0.15:
                 return changed_bytes(dice, head) + packed

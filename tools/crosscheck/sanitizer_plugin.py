@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -19,3 +20,10 @@ def no_new_report() -> Iterator[None]:
     yield
     if new := "".join(text.removeprefix(before.get(file, "")) for file, text in reports().items()):
         pytest.fail(new[:6000], pytrace=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def outside_the_checkout(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """A child Python that started in the checkout would import the build there, which is not instrumented."""
+    with chdir(tmp_path_factory.mktemp("start")):
+        yield

@@ -25,7 +25,11 @@ cdef Course parsed_course(Run run, TweenRow row):
     cdef Course course = Course()
     course.path, course.to, course.start, course.relative = row.path, row.to, row.start, row.relative
     course.target = target_for(run, run.core.store.text(row.path))
-    ends = [parsed(json_value(run.core.store.text(handle))) for handle in (row.start or row.to, row.to)]
+    try:
+        ends = [parsed(json_value(run.core.store.text(handle))) for handle in (row.start or row.to, row.to)]
+    except Invalid as bad:  # A forged snapshot's start can be the text "null", which its check takes for none.
+        course.flaw = bad.problems[0].message
+        return course
     course.flaw = misfit(course.target, ends)
     course.first, course.last = value_from(ends[0]), value_from(ends[1])
     if row.relative:

@@ -6,6 +6,8 @@ import pytest
 from game.animation.animation_support import world_of
 
 import sparklight as sl
+from sparklight._state import packing
+from sparklight._state.store import handle_of
 from sparklight.storage.snapshot_files import verify_snapshot
 
 CLIPS = {
@@ -72,3 +74,16 @@ def test_wild_hidden_times_do_no_harm(value):
         world.load_dump(dump)
         world.step(3)
         world.restore(sl.Snapshot.from_bytes(bytes(world.snapshot())))
+
+
+def test_a_tween_whose_start_a_snapshot_forged_is_reported():
+    world = sl.World()
+    world.spawn("Box", {"Transform": {}, "Tween": {"path": "Transform/rotation", "to": 1, "start": 0.5, "duration": 1}})
+    state = packing.unpack(bytes(world.snapshot()))
+    old, new = (handle_of(text).to_bytes(8, "little") for text in ("0.5", "null"))
+    rows = {name: bytes(each).replace(old, new) for name, each in state.rows.items()}
+    forged = state._replace(rows=rows, texts=state.texts | {handle_of("null"): "null"})
+    frozen = forged.frozen(world._core.store.regions)
+    world.restore(sl.Snapshot.from_bytes(packing.pack(frozen, world._core.program.layouts, 0)))
+    world.step()
+    assert "not null" in str(world.events())
